@@ -1,0 +1,77 @@
+//! Recognises a message that is only a greeting, a thank-you or the like.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::pattern;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum SmallTalk {
+    Greeting,
+    Thanks,
+    Farewell,
+    Acknowledged,
+}
+
+pattern!(
+    /// Matches a whole message, given as lower-case words that each end in a space.
+    ONLY_SMALL_TALK = r"(?x) ^(?: (?:
+          (?<greeting> h+i+ | h+e+y+a? | h+e*l+o+ | hiya | hai | howdy | yo | greetings
+              | (?:good\ )? (?:morning|afternoon|evening) | good\ day | (?:wh?at'?s\ |wh?as+|s+)up
+              | how\ are\ (?:you|u) (?:\ doing|\ today)? | how's\ it\ going
+              | (?:is\ )? any(?:one|body)\ (?:there|here) | are\ you\ there
+              | (?:i\ )? (?:need|want)\ (?:some\ )?help | (?:(?:can|could)\ you\ )? help (?:\ me)?
+              | i\ have\ a\ (?:quick\ )? (?:question|problem) )
+        | (?<thanks> (?:many\ )? (?:thanks?|thankyou|thanx|thx|tnx|ty|tysm) (?:\ (?:you|u))?
+                  (?:\ (?:so|very)\ much | \ a\ (?:lot|ton|million|bunch))?
+                  (?:\ for\ (?:(?:all\ )?(?:the|your)\ (?:quick\ )?(?:help|info|information|reply|answer|time)
+                             |helping(?:\ me)?|that|everything))?
+              | cheers | (?:much\ |i\ (?:really\ )?)? appreciated? (?:\ (?:it|that|your\ help))?
+              | (?:that|it|this) \ (?:really\ )? (?:helped|helps|worked|works|fixed\ it|solved\ it|did\ it)
+              | (?:that(?:'s|\ is|\ was)\ )? (?:very\ |really\ )? helpful )
+        | (?<farewell> (?:good\ ?)?bye | see\ (?:you|ya) | good\ ?night | take\ care
+              | have\ a\ (?:good|nice|great)\ (?:day|one|evening|weekend) | that(?:'s|\ is)\ all
+              | no\ thanks? (?:\ you)? | nothing\ else )
+        | (?<acknowledged> o?k+ | oka?y | alright | all\ right | got\ it | i\ see | understood | cool
+              | (?:that(?:'s|\ is)\ )? (?:great|perfect) | awesome | nice | sounds\ good | will\ do )
+        | there | team | all | everyone | guys | folks | sir | madam | mate | bot | again | and | oh | ah
+        | please | now
+    ) \ )*$"
+);
+
+pub fn recognise(text: &str) -> Option<SmallTalk> {
+    let text = text.to_lowercase().replace('’', "'");
+    let words: String = text.unicode_words().flat_map(|word| [word, " "]).collect();
+    let found = ONLY_SMALL_TALK.captures(&words)?;
+    let kinds = [SmallTalk::Thanks, SmallTalk::Farewell, SmallTalk::Greeting];
+    let kind = kinds.into_iter().find(|kind| found.name(kind.into()).is_some());
+    Some(kind.unwrap_or(SmallTalk::Acknowledged))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SmallTalk::*, *};
+
+    #[test]
+    fn recognises_small_talk() {
+        let cases = [
+            ("Hi there!", Greeting),
+            ("Hellooo team, good morning", Greeting),
+            ("hi, I need help", Greeting),
+            ("Great, thank you so much for your help!", Thanks),
+            ("that worked, thx", Thanks),
+            ("ok bye", Farewell),
+            ("👍", Acknowledged),
+        ];
+        for (text, kind) in cases {
+            assert_eq!(recognise(text), Some(kind), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_question_after_a_greeting_is_a_question() {
+        for text in ["Hi, where is my order?", "Thanks, but it still fails", "that did not help"] {
+            assert_eq!(recognise(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What a button does, kept in its `custom_id`, so that it works after any restart.
+
+use serde::{Deserialize, Serialize};
+use serenity::all::{ButtonStyle, CreateButton};
+
+use crate::{
+    ticket::{Seq, TicketId},
+    wording::clip,
+};
+
+/// <https://discord.com/developers/docs/components/reference#button>
+const LABEL_LIMIT: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// The message that asks, and the position of the choice.
+    Pick(Seq, usize),
+    /// The message that answers, and whether it solved the problem.
+    Rate(Seq, bool),
+    Human,
+    Claim,
+    Release,
+    Resolve,
+    Note,
+}
+
+impl Action {
+    pub fn id(self, ticket: TicketId) -> String {
+        serde_json::json!([ticket, self]).to_string()
+    }
+
+    pub fn parse(custom_id: &str) -> Option<(TicketId, Self)> {
+        serde_json::from_str(custom_id).ok()
+    }
+
+    pub fn button(self, ticket: TicketId, label: &str, style: ButtonStyle) -> CreateButton {
+        CreateButton::new(self.id(ticket)).label(clip(label, LABEL_LIMIT)).style(style)
+    }
+
+    pub fn is_for_staff(self) -> bool {
+        match self {
+            Self::Pick(..) | Self::Rate(..) | Self::Human => false,
+            Self::Claim | Self::Release | Self::Resolve | Self::Note => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_id_fits_and_reads_back() {
+        let (ticket, action) = (TicketId(uuid::Uuid::max()), Action::Pick(Seq::MAX, 24));
+        assert!(action.id(ticket).len() <= 100);
+        assert_eq!(Action::parse(&action.id(ticket)), Some((ticket, action)));
+    }
+}

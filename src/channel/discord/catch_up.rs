@@ -1,0 +1,70 @@
+//! Reads what was written while Baton was not connected.
+
+use anyhow::Context;
+use serenity::all::{ChannelId, GetMessages, MessageId};
+
+use super::{Discord, messages::persist, refusal};
+use crate::{
+    runtime::{Error, Runtime},
+    ticket::Platform,
+};
+
+impl Discord {
+    /// On the very first start, the channel's history is not Baton's to answer.
+    pub(super) async fn start_reading(&self, runtime: &Runtime) -> anyhow::Result<()> {
+        let channel = self.support.to_string();
+        if runtime.store.bookmark(Platform::Discord, &channel).await?.is_none() {
+            let newest = self.support.messages(&self.http, GetMessages::new().limit(1)).await;
+            let newest = newest.context("could not read discord.support_channel")?;
+            let start = newest.first().map_or(self.support.get(), |message| message.id.get());
+            runtime.store.set_bookmark(Platform::Discord, &channel, &start.to_string()).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn catch_up(&self, runtime: &Runtime) {
+        persist(|| self.read_missed(runtime, self.support, None)).await;
+        persist(|| async {
+            let active = self.http.get_guild_active_threads(self.guild).await;
+            let threads = active.context("could not list the active threads")?.threads;
+            for thread in threads.iter().filter(|thread| thread.parent_id == Some(self.support)) {
+                self.read_missed(runtime, thread.id, thread.last_message_id).await?;
+            }
+            Ok(())
+        })
+        .await;
+    }
+
+    async fn read_missed(
+        &self,
+        runtime: &Runtime,
+        channel: ChannelId,
+        newest: Option<MessageId>,
+    ) -> Result<(), Error> {
+        let (store, name) = (&runtime.store, channel.to_string());
+        if channel != self.support
+            && store.ticket_in_thread(Platform::Discord, &name).await?.is_none()
+        {
+            return Ok(());
+        }
+        let bookmark = store.bookmark(Platform::Discord, &name).await?;
+        let mut after: MessageId =
+            bookmark.as_ref().unwrap_or(&name).parse().context("a bookmark")?;
+        while newest.is_none_or(|newest| newest > after) {
+            let page = match self.page_after(channel, after).await {
+                Err(error) if matches!(refusal(&error), Some((403 | 404, _))) => {
+                    tracing::warn!(%channel, "cannot catch up: {error}");
+                    break;
+                }
+                page => page.context("could not read a channel's history")?,
+            };
+            let Some(last) = page.last() else { break };
+            for message in &page {
+                self.on_message(runtime, message).await;
+            }
+            after = last.id;
+            store.set_bookmark(Platform::Discord, &name, &after.to_string()).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Discord, through serenity.
+
+mod action;
+mod card;
+mod catch_up;
+mod clicks;
+mod courier;
+mod gateway;
+mod messages;
+mod render;
+mod text;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+use secrecy::ExposeSecret;
+use serenity::all::{
+    ChannelId, CreateAllowedMentions, GuildId, Http, HttpBuilder, HttpError, RoleId, User, UserId,
+};
+
+use crate::{
+    config::{self, Settings},
+    ticket::{Agent, Customer, Platform},
+};
+
+const AGENT_PREFIX: &str = "discord:";
+
+#[derive(Clone)]
+pub struct Discord {
+    http: Arc<Http>,
+    config: config::Discord,
+    /// The address of the desk's page for tickets, less the id.
+    desk_url: String,
+    bot: UserId,
+    guild: GuildId,
+    support: ChannelId,
+    queue: ChannelId,
+    staff: RoleId,
+}
+
+impl Discord {
+    /// `None` if Discord is not configured.
+    pub async fn connect(settings: &Settings) -> anyhow::Result<Option<Self>> {
+        let Some(config) = settings.discord.clone() else { return Ok(None) };
+        let http = Arc::new(http_client(&config)?);
+        let me = http.get_current_user().await;
+        let me = me.context("could not sign in to Discord. Check discord.token and the network")?;
+        Ok(Some(Self {
+            http,
+            desk_url: settings.link("/desk/tickets/"),
+            bot: me.id,
+            guild: config.guild.into(),
+            support: config.support_channel.into(),
+            queue: config.queue_channel.into(),
+            staff: config.staff_role.into(),
+            config,
+        }))
+    }
+
+    fn customer(&self, user: UserId) -> Customer {
+        Customer { platform: Platform::Discord, id: format!("{}:{user}", self.guild) }
+    }
+}
+
+fn http_client(config: &config::Discord) -> anyhow::Result<Http> {
+    let client = reqwest::Client::builder().timeout(Duration::from_secs(30)).build()?;
+    let builder = HttpBuilder::new(config.token.expose_secret())
+        .client(client)
+        .default_allowed_mentions(no_pings());
+    Ok(match &config.api_url {
+        // With its rate limiter on, serenity ignores the proxy and calls the real Discord.
+        Some(url) => builder.proxy(url.as_str()).ratelimiter_disabled(true).build(),
+        None => builder.build(),
+    })
+}
+
+fn no_pings() -> CreateAllowedMentions {
+    CreateAllowedMentions::new()
+}
+
+fn agent(user: &User, nickname: Option<&str>) -> Agent {
+    let name = nickname.unwrap_or_else(|| user.display_name());
+    Agent { id: format!("{AGENT_PREFIX}{}", user.id), name: name.to_owned() }
+}
+
+/// `None` for an agent of the desk or the API.
+fn user_of(agent: &Agent) -> Option<UserId> {
+    agent.id.strip_prefix(AGENT_PREFIX)?.parse().ok()
+}
+
+/// <https://discord.com/developers/docs/topics/opcodes-and-status-codes#json>
+mod code {
+    pub const UNKNOWN_CHANNEL: isize = 10003;
+    pub const UNKNOWN_MEMBER: isize = 10007;
+    pub const UNKNOWN_MESSAGE: isize = 10008;
+    pub const THREAD_EXISTS: isize = 160_004;
+    pub const TOO_MANY_THREADS: isize = 160_006;
+}
+
+/// The HTTP status and Discord's own code, if Discord answered.
+fn refusal(error: &serenity::Error) -> Option<(u16, isize)> {
+    match error {
+        serenity::Error::Http(HttpError::UnsuccessfulRequest(response)) => {
+            Some((response.status_code.as_u16(), response.error.code))
+        }
+        _ => None,
+    }
+}
+
+fn has_code(error: &serenity::Error, code: isize) -> bool {
+    refusal(error).is_some_and(|(_, given)| given == code)
+}

@@ -1,0 +1,3 @@
+//! Chat platforms. An adapter only translates: platform events in, neutral messages out.
+
+pub mod discord;

@@ -1,0 +1,63 @@
+//! Opens the database that the settings name.
+
+use std::{
+    fs::{DirBuilder, File, TryLockError},
+    path::PathBuf,
+};
+
+use anyhow::{Context, bail, ensure};
+use secrecy::ExposeSecret;
+
+use crate::{config::Settings, store::Store};
+
+/// For `serve`, which must be the only one on a SQLite file. Keep the lock while serving.
+pub async fn open_to_serve(settings: &Settings) -> anyhow::Result<(Store, Option<File>)> {
+    let lock = match settings.database_url {
+        Some(_) => None,
+        None => Some(lock_data_dir(settings)?),
+    };
+    Ok((open(settings).await?, lock))
+}
+
+/// For the other commands, where a missing database means a wrong folder.
+pub async fn open_existing(settings: &Settings) -> anyhow::Result<Store> {
+    let file = sqlite_file(settings);
+    ensure!(
+        settings.database_url.is_some() || file.exists(),
+        "there is no database at {}. Use the same folder and settings as `baton serve`.",
+        file.display()
+    );
+    open(settings).await
+}
+
+async fn open(settings: &Settings) -> anyhow::Result<Store> {
+    match &settings.database_url {
+        Some(url) => Store::postgres(url.expose_secret()).await,
+        None => Store::sqlite(&sqlite_file(settings)).await,
+    }
+}
+
+fn sqlite_file(settings: &Settings) -> PathBuf {
+    settings.data_dir.join("baton.db")
+}
+
+fn lock_data_dir(settings: &Settings) -> anyhow::Result<File> {
+    let folder = &settings.data_dir;
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let lock = builder
+        .recursive(true)
+        .create(folder)
+        .and_then(|()| File::create(folder.join("serve.lock")));
+    let lock = lock.with_context(|| format!("could not write to data_dir {}", folder.display()))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => bail!(
+            "another `baton serve` is using {}. Stop it, or set another BATON_DATA_DIR. \
+             Several replicas need PostgreSQL.",
+            sqlite_file(settings).display()
+        ),
+        Err(TryLockError::Error(error)) => Err(error).context("could not lock data_dir"),
+    }
+}

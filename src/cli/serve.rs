@@ -1,0 +1,107 @@
+//! `baton serve`: wires everything together, and takes it down in order.
+
+use std::{collections::HashMap, time::Duration};
+
+use anyhow::Context;
+use jiff::Timestamp;
+use tokio::net::{TcpListener, TcpSocket};
+
+use super::database;
+use crate::{
+    agent::Engine,
+    channel::discord::Discord,
+    config::Settings,
+    knowledge,
+    runtime::{Courier, Runtime},
+    ticket::{Agent, Platform},
+    web,
+};
+
+/// How long open requests get to finish at shutdown.
+const DRAIN: Duration = Duration::from_secs(5);
+const BACKLOG: u32 = 4096;
+
+pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
+    let (store, _lock) = database::open_to_serve(&settings).await?;
+    let listener = listen(&settings).with_context(|| {
+        format!("could not listen on {}. Choose another address with BATON_LISTEN", settings.listen)
+    })?;
+    settings.listen = listener.local_addr()?;
+    let knowledge = knowledge::load(&settings.knowledge).await?;
+    let entries = knowledge.entries().len();
+
+    let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
+    let discord = Discord::connect(&settings).await?;
+    if let Some(discord) = &discord {
+        couriers.insert(Platform::Discord, Box::new(discord.clone()));
+    }
+    let metrics = web::install_metrics()?;
+    let runtime = Runtime::start(settings, store, Engine::new(knowledge), couriers).await?;
+    let stop = stop_signal()?;
+    announce(&runtime, entries).await?;
+
+    let stopping = runtime.stopping.clone();
+    let http = axum::serve(listener, web::router(runtime.clone(), metrics));
+    let http = tokio::spawn(http.with_graceful_shutdown(stopping.cancelled_owned()).into_future());
+    let gateway = async {
+        match &discord {
+            Some(discord) => discord.listen(&runtime).await,
+            None => std::future::pending().await,
+        }
+    };
+    let result = tokio::select! {
+        () = stop => Ok(()),
+        result = gateway => result,
+    };
+    tracing::info!("stopping");
+    runtime.stopping.cancel();
+    tokio::time::timeout(DRAIN, http).await.ok();
+    runtime.shut_down().await;
+    result
+}
+
+fn listen(settings: &Settings) -> std::io::Result<TcpListener> {
+    let socket =
+        if settings.listen.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    #[cfg(unix)]
+    socket.set_reuseaddr(true)?;
+    socket.set_nodelay(true)?;
+    socket.bind(settings.listen)?;
+    socket.listen(BACKLOG)
+}
+
+async fn announce(runtime: &Runtime, entries: usize) -> anyhow::Result<()> {
+    let Settings { knowledge, .. } = &runtime.settings;
+    let source =
+        knowledge.folder().map_or("the sample shop".into(), |path| path.display().to_string());
+    let desk = if runtime.store.anyone_signed_in(Timestamp::now()).await? {
+        runtime.settings.link("/desk")
+    } else {
+        let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
+        web::sign_in_link(&runtime.store, &runtime.settings, &agent).await?
+    };
+    println!("Baton is answering from {source} ({entries} entries).\n");
+    println!("  Customer chat  {}", runtime.settings.link("/"));
+    println!("  Staff desk     {desk}\n");
+    println!("A sign-in link works once. `baton sign-in NAME` prints another.");
+    Ok(())
+}
+
+/// Listens from now on, not only from when the future is first polled.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,122 @@
+//! Merges the file and the environment, and refuses settings that cannot be meant.
+
+use std::{collections::HashMap, path::Path};
+
+use anyhow::{Context, ensure};
+use config::{Config, Environment, File, FileFormat};
+use secrecy::ExposeSecret;
+
+use super::Settings;
+
+/// Variables that are in no section. Others like them are left alone, since Kubernetes sets
+/// `BATON_PORT` and more for a service named `baton`.
+const TOP_LEVEL: [&str; 5] = ["LISTEN", "PUBLIC_URL", "DATA_DIR", "DATABASE_URL", "API_TOKEN"];
+
+pub fn load(
+    file: Option<&Path>,
+    variables: impl Iterator<Item = (String, String)>,
+) -> anyhow::Result<Settings> {
+    let is_setting = |name: &str| {
+        name.strip_prefix("BATON_")
+            .is_some_and(|key| key.contains("__") || TOP_LEVEL.contains(&key))
+    };
+    let variables: HashMap<_, _> = variables.filter(|(name, _)| is_setting(name)).collect();
+    let environment = Environment::with_prefix("BATON")
+        .prefix_separator("_")
+        .separator("__")
+        .ignore_empty(true)
+        .source(Some(variables));
+    let mut builder = Config::builder();
+    if let Some(file) = file {
+        builder = builder.add_source(File::from(file).format(FileFormat::Toml));
+    }
+    let settings = builder.add_source(environment).build().and_then(Config::try_deserialize);
+    settings.map_err(Into::into).and_then(checked).context("wrong setting")
+}
+
+fn checked(settings: Settings) -> anyhow::Result<Settings> {
+    if let Some(url) = &settings.database_url {
+        ensure!(
+            ["postgres://", "postgresql://"]
+                .iter()
+                .any(|scheme| url.expose_secret().starts_with(scheme)),
+            "database_url must start with postgres://. Leave it out to use SQLite in data_dir."
+        );
+    }
+    if let Some(token) = &settings.api_token {
+        ensure!(!token.expose_secret().trim().is_empty(), "api_token is empty");
+    }
+    if let Some(url) = &settings.public_url {
+        ensure!(
+            matches!(url.scheme(), "http" | "https") && url.path() == "/",
+            "public_url must be like https://support.example.com, with no path"
+        );
+    }
+    if let Some(discord) = &settings.discord {
+        ensure!(
+            settings.knowledge.path.is_some(),
+            "Discord would get answers about the sample shop. Set knowledge.path to your documents, \
+             or to \"sample\" to try it anyway."
+        );
+        ensure!(
+            discord.queue_channel != discord.support_channel,
+            "discord.queue_channel is the support channel, where customers would see the cards"
+        );
+    }
+    Ok(settings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Period;
+
+    fn from(file: &str, variables: &[(&str, &str)]) -> anyhow::Result<Settings> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("baton.toml");
+        std::fs::write(&path, file).unwrap();
+        load(
+            Some(&path),
+            variables.iter().map(|(name, value)| (name.to_string(), value.to_string())),
+        )
+    }
+
+    #[test]
+    fn the_example_shows_the_defaults() {
+        let example = from(include_str!("../../config/baton.example.toml"), &[]).unwrap();
+        assert_eq!(format!("{example:?}"), format!("{:?}", Settings::default()));
+    }
+
+    #[test]
+    fn variables_override_the_file() {
+        let variables = [
+            ("BATON_TICKETS__IDLE_CLOSE", "2 Days"),
+            ("BATON_LIMITS__ENABLED", "false"),
+            ("BATON_API_TOKEN", "007"),
+            ("BATON_PORT", "tcp://set-by-kubernetes"),
+        ];
+        let settings = from("[tickets]\nidle_close = '3s'", &variables).unwrap();
+        assert_eq!(settings.tickets.idle_close, Period::seconds(48 * 3600));
+        assert!(!settings.limits.enabled);
+        assert_eq!(settings.api_token.unwrap().expose_secret(), "007");
+    }
+
+    #[test]
+    fn a_wrong_setting_is_named() {
+        let discord =
+            "[discord]\ntoken='t'\nguild=1\nsupport_channel=2\nqueue_channel='3'\nstaff_role=4";
+        let cases = [
+            (from("[tickets]\nidle_clos = '3s'", &[]), "idle_clos"),
+            (from("", &[("BATON_KNOWLEDGE__SERCH", "keyword")]), "serch"),
+            (from("", &[("BATON_KNOWLEDGE__SEARCH", "magic")]), "knowledge.search"),
+            (from("", &[("BATON_TICKETS__IDLE_CLOSE", "0s")]), "tickets.idle_close"),
+            (from("listen = '8080'", &[]), "listen"),
+            (from("[discord]\ntoken = 't'", &[]), "guild"),
+            (from(discord, &[]), "knowledge.path"),
+        ];
+        for (result, name) in cases {
+            let message = format!("{:#}", result.unwrap_err());
+            assert!(message.contains(name), "{message}");
+        }
+    }
+}

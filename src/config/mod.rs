@@ -1,0 +1,128 @@
+//! Settings, from one TOML file and `BATON_*` variables. `config/baton.example.toml` explains each.
+
+mod load;
+mod period;
+
+use std::{
+    net::SocketAddr,
+    num::{NonZeroU32, NonZeroU64},
+    path::PathBuf,
+};
+
+pub use load::load;
+pub use period::Period;
+use secrecy::SecretString;
+use serde::Deserialize;
+use url::Url;
+
+use crate::knowledge;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub listen: SocketAddr,
+    pub public_url: Option<Url>,
+    pub data_dir: PathBuf,
+    pub database_url: Option<SecretString>,
+    pub api_token: Option<SecretString>,
+    pub knowledge: knowledge::Settings,
+    pub model: Model,
+    pub tickets: Tickets,
+    pub handoff: Handoff,
+    pub limits: Limits,
+    pub discord: Option<Discord>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            listen: ([127, 0, 0, 1], 8080).into(),
+            public_url: None,
+            data_dir: "baton-data".into(),
+            database_url: None,
+            api_token: None,
+            knowledge: knowledge::Settings::default(),
+            model: Model::default(),
+            tickets: Tickets::default(),
+            handoff: Handoff::default(),
+            limits: Limits::default(),
+            discord: None,
+        }
+    }
+}
+
+impl Settings {
+    /// A link to one of Baton's pages, as people reach it.
+    pub fn link(&self, path: &str) -> String {
+        match &self.public_url {
+            Some(url) => format!("{}{path}", url.origin().ascii_serialization()),
+            None if self.listen.ip().is_unspecified() => {
+                format!("http://localhost:{}{path}", self.listen.port())
+            }
+            None => format!("http://{}{path}", self.listen),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Model {
+    pub provider: Provider,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provider {
+    #[default]
+    Local,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tickets {
+    pub idle_close: Period,
+    pub lease: Period,
+}
+
+impl Default for Tickets {
+    fn default() -> Self {
+        Self { idle_close: Period::seconds(48 * 3600), lease: Period::seconds(8) }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Handoff {
+    pub queue: String,
+    pub on_loop: bool,
+}
+
+impl Default for Handoff {
+    fn default() -> Self {
+        Self { queue: "support".into(), on_loop: true }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub enabled: bool,
+    pub messages_per_minute: NonZeroU32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { enabled: true, messages_per_minute: const { NonZeroU32::new(60).unwrap() } }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Discord {
+    pub token: SecretString,
+    pub guild: NonZeroU64,
+    pub support_channel: NonZeroU64,
+    pub queue_channel: NonZeroU64,
+    pub staff_role: NonZeroU64,
+    pub api_url: Option<Url>,
+}

@@ -1,0 +1,55 @@
+//! A summary by extraction: how the conversation began, and its latest steps.
+
+use crate::{
+    ticket::{Event, Logged},
+    wording::{ENGLISH, excerpt},
+};
+
+const QUOTE_CHARS: usize = 240;
+const FIRST_LINES: usize = 3;
+const LAST_LINES: usize = 5;
+
+pub fn extract(log: &[Logged]) -> String {
+    let (mut lines, mut settled) = (vec![], 0);
+    for Logged { event, .. } in log {
+        if matches!(event, Event::BotReplied { small_talk: true, .. }) {
+            // Neither the greeting nor its reply tells an agent anything.
+            lines.truncate(settled);
+        }
+        lines.extend(line(event, lines.is_empty()));
+        if event.customer_text().is_none() {
+            settled = lines.len();
+        }
+    }
+    if lines.len() > FIRST_LINES + LAST_LINES + 1 {
+        let middle = FIRST_LINES..lines.len() - LAST_LINES;
+        let gap = ENGLISH.fill("summary-omitted", [("count", middle.len().into())]);
+        lines.splice(middle, [gap]);
+    }
+    lines.join("\n")
+}
+
+fn line(event: &Event, opening: bool) -> Option<String> {
+    let quoted = |id, text: &str| ENGLISH.fill(id, [("text", excerpt(text, QUOTE_CHARS).into())]);
+    Some(match event {
+        Event::CustomerWrote { text } if opening => quoted("summary-asked", text),
+        Event::CustomerWrote { text } => quoted("summary-added", text),
+        Event::CustomerChose { .. } => quoted("summary-chose", &event.customer_text()?),
+        Event::BotReplied { reply, .. } if reply.is_answer() => {
+            ENGLISH.fill("summary-answered", [("title", reply.sources[0].title.as_str().into())])
+        }
+        Event::BotReplied { reply, .. } if !reply.questions.is_empty() => {
+            let choices = reply.questions.iter().flat_map(|question| &question.choices);
+            let labels =
+                choices.map(|choice| choice.label.as_str()).collect::<Vec<_>>().join(" / ");
+            ENGLISH.fill("summary-offered", [("labels", excerpt(&labels, QUOTE_CHARS).into())])
+        }
+        Event::Rated { solved: true } => ENGLISH.say("summary-solved"),
+        Event::Rated { solved: false } => ENGLISH.say("summary-unhelpful"),
+        Event::AgentReplied { agent, text, .. } => ENGLISH.fill(
+            "summary-agent",
+            [("agent", agent.name.as_str().into()), ("text", excerpt(text, QUOTE_CHARS).into())],
+        ),
+        _ => return None,
+    })
+}

@@ -1,0 +1,26 @@
+//! Baton, a support bot. `docs/architecture.md` maps these modules and says which may use which.
+
+pub mod agent;
+pub mod channel;
+pub mod cli;
+pub mod config;
+pub mod handoff;
+pub mod knowledge;
+pub mod memory;
+pub mod runtime;
+pub mod stats;
+pub mod store;
+pub mod ticket;
+pub mod web;
+pub mod wording;
+
+/// Declares a regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($(#[$doc:meta])* $name:ident = $source:expr) => {
+        $(#[$doc])*
+        static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($source).expect("a literal pattern is valid")
+        });
+    };
+}
+use pattern;

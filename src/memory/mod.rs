@@ -1,0 +1,12 @@
+//! What Baton keeps of a customer's words, and what it refuses to keep.
+
+mod facts;
+mod secrets;
+
+use crate::ticket::{Rejection, Said, Text};
+
+/// The only way in for a customer's text: checks its size, masks secrets and finds facts.
+pub fn hear(text: &str) -> Result<Said, Rejection> {
+    let text = secrets::mask(Text::new(text)?.as_str());
+    Ok(Said { facts: facts::extract(&text), text })
+}

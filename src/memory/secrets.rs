@@ -1,0 +1,175 @@
+//! Masks card numbers and credentials, before storage and before any model sees them.
+
+use std::ops::Range;
+
+use regex::Captures;
+
+use crate::pattern;
+
+const HIDDEN: &str = "[hidden]";
+
+pattern!(DIGIT_GROUPS = r"[0-9]+(?:[ .\u{a0}-]{1,2}[0-9]+)*");
+pattern!(DIGITS = "[0-9]+");
+pattern!(
+    /// Credentials that their own shape gives away.
+    TOKENS = r"(?x)
+      -----BEGIN[A-Z\ ]*PRIVATE\ KEY-----(?s:.*?)(?:-----END[A-Z\ ]*PRIVATE\ KEY-----|$)
+    | (?-u: \b(?: sk-[\w-]{20,} | [sr]k_(?:live|test)_\w{10,} | xox[a-z]-[\w-]{10,} | xapp-[\w-]{10,}
+                | gh[pousr]_\w{30,} | github_pat_\w{30,} | glpat-[\w-]{20,} | hf_[A-Za-z]{30,}
+                | A[KS]IA[A-Z\d]{16} | AIza[\w-]{30,}
+                | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+ | [MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{25,} ) )"
+);
+pattern!(
+    /// Credentials that follow a fixed prefix, in a URL or a header.
+    PREFIXED = r"(?ix) (?<lead> ://[^\s/:@]+: ) [^\s/@]+ (?<tail> @ )
+          | (?<header> (?-u:\b) bearer\ + | [?&](?:access_token|api_?key|password|token)= )
+            [a-z0-9._~+/=%-]{16,}"
+);
+pattern!(
+    /// "My password is …" and its like.
+    ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd | pin | cv[vc]2? | otp
+                        | security\ (?:code|answer) | (?:verification|2fa|login)\ code
+                        | (?:api|secret|access|private)[\ _-]?key | secret | token )
+               (?:\ number)? (?<link> \ *[:=]\ * | \ +(?:is|was)(?:\ *:)?\ + | \ + ) )
+             (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z] )?"#
+);
+pattern!(
+    /// Words that say how a password is, rather than what it is.
+    STATE_WORD = r"(?ix-u) ^(?: [a-z]+(?:ed|ing|ly|n't) | not|no|wrong|incorrect|correct|right|invalid|valid|lost
+       |stolen|gone|reset|fine|ok|okay|weak|strong|long|short|broken|forgotten|old|new|safe|secure
+       |empty|blank|different|case-sensitive|unknown|sent|set|bad|good|what|how|why|it|that|this|i )!*$"
+);
+
+pub fn mask(text: &str) -> String {
+    let text = TOKENS.replace_all(text, HIDDEN);
+    let text = PREFIXED.replace_all(&text, "${lead}${header}[hidden]${tail}");
+    let text = DIGIT_GROUPS.replace_all(&text, |run: &Captures| mask_cards(&run[0]));
+    mask_announced(&text)
+}
+
+fn mask_announced(text: &str) -> String {
+    let (mut masked, mut copied, mut from) = (String::new(), 0, 0);
+    while let Some(found) = ANNOUNCED.captures_at(text, from)
+        && let Some(value) = found.name("value")
+    {
+        // A value that is no secret may itself be the next announcement.
+        from = value.start();
+        if is_secret(&found) {
+            masked.extend([&text[copied..value.start()], HIDDEN]);
+            (copied, from) = (value.end(), value.end());
+        }
+    }
+    masked + &text[copied..]
+}
+
+fn is_secret(found: &Captures) -> bool {
+    let (value, link) = (&found["value"], found["link"].trim());
+    if value.len() < 3 || value.starts_with('[') || STATE_WORD.is_match(value) {
+        return false;
+    }
+    let is_a_word = value.chars().skip(1).all(|c| c.is_lowercase() || c == '\'' || c == '’');
+    let ends_the_clause = found.name("next").is_none();
+    match link {
+        "" => value.contains(|c: char| c.is_ascii_digit()),
+        _ => !is_a_word || ends_the_clause,
+    }
+}
+
+/// A run of digit groups may hold a card and more, such as its expiry date.
+fn mask_cards(run: &str) -> String {
+    let groups: Vec<Range<usize>> = DIGITS.find_iter(run).map(|group| group.range()).collect();
+    let (mut masked, mut copied, mut first) = (String::new(), 0, 0);
+    while first < groups.len() {
+        let mut digits = String::new();
+        let card_ends = groups[first..].iter().take(19).position(|group| {
+            digits.push_str(&run[group.clone()]);
+            is_card(&digits)
+        });
+        if let Some(length) = card_ends {
+            let last_four = &digits[digits.len() - 4..];
+            masked.extend([&run[copied..groups[first].start], "[card ending ", last_four, "]"]);
+            first += length;
+            copied = groups[first].end;
+        }
+        first += 1;
+    }
+    masked + &run[copied..]
+}
+
+/// Issuer prefix, length and check digit must all match, so that order ids stay readable.
+fn is_card(digits: &str) -> bool {
+    let Some(Ok(prefix)) = digits.get(..4).map(str::parse::<u16>) else { return false };
+    let issued = matches!(
+        (prefix, digits.len()),
+        (4000..=4999, 13 | 16 | 19)                                        // Visa
+            | (5100..=5599 | 2200..=2720, 16)                              // Mastercard, Mir
+            | (3400..=3499 | 3700..=3799, 15)                              // American Express
+            | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16)           // Diners Club
+            | (3528..=3589 | 6011 | 6200..=6299 | 6440..=6599, 16..=19)    // JCB, Discover, UnionPay
+            | (5018 | 5020 | 5038 | 5893 | 6000..=6099 | 6304 | 6759..=6763, 16) // Maestro, RuPay
+    );
+    issued && luhn_sum(digits).is_multiple_of(10)
+}
+
+fn luhn_sum(digits: &str) -> u32 {
+    let from_the_right = digits.bytes().rev().map(|byte| u32::from(byte - b'0')).enumerate();
+    from_the_right
+        .map(|(i, digit)| if i % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit })
+        .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn masks_cards_and_credentials() {
+        let key = format!("sk-{}", "a1".repeat(15));
+        let cases = [
+            ("card 4111 1111 1111 1111 12 28", "card [card ending 1111] 12 28"),
+            ("order 12 5555-5555-5555-4444, cvv 123", "order 12 [card ending 4444], cvv [hidden]"),
+            ("378282246310005", "[card ending 0005]"),
+            ("my password is hunter2 and it fails", "my password is [hidden] and it fails"),
+            ("My password is sunshine.", "My password is [hidden]."),
+            ("secret password: Tr0ub4dor&3", "secret password: [hidden]"),
+            ("password is \"two words\"", "password is [hidden]"),
+            ("My PIN is 0314", "My PIN is [hidden]"),
+            ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
+            (&format!("it is {key}!"), "it is [hidden]!"),
+        ];
+        for (typed, stored) in cases {
+            assert_eq!(mask(typed), stored);
+        }
+    }
+
+    #[test]
+    fn leaves_ordinary_text_alone() {
+        for text in [
+            "order 4111111111111112",
+            "tracking 9400111899223100",
+            "my password is not working",
+            "My password is wrong.",
+            "the password was rejected",
+            "Forgot password: how do I reset it?",
+            "password reset please",
+            "my pin code is 560001",
+            "the token is the problem",
+        ] {
+            assert_eq!(mask(text), text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_valid_card_survives(body in "4[0-9]{14}", gap in "[ -]?", around in r"[^0-9]{0,12}") {
+            let card = (0..10).map(|check| format!("{body}{check}")).find(|card| is_card(card)).unwrap();
+            let typed = [&card[..4], &card[4..8], &card[8..12], &card[12..]].join(&gap);
+            let stored = mask(&format!("{around} {typed} {around}"));
+            prop_assert!(stored.bytes().filter(u8::is_ascii_digit).count() <= 4);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Sends what is in the outbox: in order within a lane, and again until it arrives or cannot.
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::{Error, Runtime};
+use crate::{
+    handoff::Card,
+    store::{Changes, Commit, Delivery, Lane},
+    ticket::{Input, Logged, Ticket},
+};
+
+const POLL: Duration = Duration::from_millis(500);
+const CONCURRENT_SENDS: usize = 32;
+const LONGEST_PAUSE: Duration = Duration::from_secs(600);
+/// With the pauses between them, about a day.
+const MAX_ATTEMPTS: i64 = 150;
+
+/// A chat platform's sending side. Both methods return the id of the last message they posted.
+#[async_trait]
+pub trait Courier: Send + Sync {
+    /// Shows one event in the ticket's thread.
+    async fn post(&self, parcel: &Parcel, event: &Logged) -> Result<Option<String>, SendError>;
+
+    /// Posts the card in the staff channel, or edits the one that is there.
+    async fn post_card(&self, parcel: &Parcel, card: &Card) -> Result<Option<String>, SendError>;
+}
+
+pub struct Parcel {
+    pub ticket: Ticket,
+    /// The last message that is known to have been posted in this lane.
+    pub previous: Option<String>,
+    /// An earlier attempt may have got through, so the courier must look before it posts.
+    pub maybe_sent: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SendError {
+    /// May pass: a network fault, a rate limit, a permission that someone can restore.
+    #[error(transparent)]
+    Later(#[from] anyhow::Error),
+    /// The platform will never take this message.
+    #[error("{0}")]
+    Refused(String),
+    #[error("the thread is gone")]
+    ThreadGone,
+}
+
+impl Runtime {
+    pub(super) async fn empty_outbox(self) {
+        let slots = Arc::new(Semaphore::new(CONCURRENT_SENDS));
+        loop {
+            if let Err(error) = self.start_due_deliveries(&slots).await {
+                tracing::warn!("could not read the outbox: {error:#}");
+            }
+            tokio::select! {
+                () = self.outbox_filled.notified() => {}
+                carry_on = self.rest(POLL) => if !carry_on { break },
+            }
+        }
+    }
+
+    async fn start_due_deliveries(&self, slots: &Arc<Semaphore>) -> anyhow::Result<()> {
+        for platform in self.couriers.keys() {
+            let free = slots.available_permits() as i64;
+            let due = self.store.due_deliveries(*platform, Timestamp::now(), free).await?;
+            let leases =
+                due.into_iter().map(|delivery| self.store.lease(delivery, self.lease_end()));
+            for delivery in futures_util::future::try_join_all(leases).await?.into_iter().flatten()
+            {
+                self.tasks
+                    .spawn(self.clone().attempt(delivery, slots.clone().acquire_owned().await?));
+            }
+        }
+        Ok(())
+    }
+
+    fn lease_end(&self) -> Timestamp {
+        Timestamp::now() + self.settings.tickets.lease.signed()
+    }
+
+    async fn attempt(self, delivery: Delivery, slot: OwnedSemaphorePermit) {
+        let renew = || async {
+            !matches!(self.store.postpone(delivery, self.lease_end()).await, Ok(Commit::Conflict))
+        };
+        if let Some(result) = self.under_lease(self.send(delivery), renew).await {
+            tracing::debug!(ticket = %delivery.ticket, lane = %delivery.lane, "attempted a delivery");
+            if let Err(error) = self.settle(delivery, result).await {
+                tracing::warn!(ticket = %delivery.ticket, "could not record a delivery: {error:#}");
+            }
+        }
+        drop(slot);
+        self.outbox_filled.notify_one();
+    }
+
+    async fn send(&self, delivery: Delivery) -> Result<Option<String>, SendError> {
+        let courier = &self.couriers[&delivery.platform];
+        let parcel = Parcel {
+            ticket: self.ticket(delivery.ticket).await.map_err(anyhow::Error::from)?,
+            previous: self.store.previous_post(delivery).await?,
+            maybe_sent: delivery.attempts > 1,
+        };
+        match delivery.lane {
+            Lane::Thread => match self.store.event(delivery.ticket, delivery.seq).await? {
+                Some(event) if parcel.ticket.thread.is_some() => {
+                    courier.post(&parcel, &event).await
+                }
+                _ => Ok(None),
+            },
+            Lane::Card => match self.card(&parcel.ticket).await? {
+                Some(card) => courier.post_card(&parcel, &card).await,
+                None => Ok(None),
+            },
+        }
+    }
+
+    async fn settle(
+        &self,
+        delivery: Delivery,
+        result: Result<Option<String>, SendError>,
+    ) -> anyhow::Result<()> {
+        let outcome = if result.is_ok() { "sent" } else { "failed" };
+        metrics::counter!("baton_deliveries_total", "result" => outcome).increment(1);
+        let (ticket, lane) = (delivery.ticket, delivery.lane);
+        let posted = match result {
+            Ok(posted) => posted,
+            Err(SendError::Later(error)) if delivery.attempts < MAX_ATTEMPTS => {
+                let pause =
+                    Duration::from_millis(250 << delivery.attempts.min(16)).min(LONGEST_PAUSE);
+                tracing::warn!(%ticket, %lane, "could not send, will try again in {pause:?}: {error:#}");
+                return self.store.postpone(delivery, Timestamp::now() + pause).await.map(drop);
+            }
+            Err(error) => {
+                tracing::error!(%ticket, %lane, "gave up sending: {error:#}");
+                self.report_failure(delivery, error).await?;
+                None
+            }
+        };
+        let mut changes = Changes::default();
+        changes.settle(delivery, posted.as_deref());
+        self.store.commit(changes).await.map(drop)
+    }
+
+    async fn report_failure(&self, delivery: Delivery, error: SendError) -> anyhow::Result<()> {
+        let Delivery { ticket, lane, seq, .. } = delivery;
+        let input = match (lane, error) {
+            // Logging it would refresh the card, which would fail again. The desk still has it.
+            (Lane::Card, _) => return Ok(()),
+            (Lane::Thread, SendError::ThreadGone) => Input::ThreadGone,
+            (Lane::Thread, error) => Input::Undelivered { seq, cause: format!("{error:#}") },
+        };
+        match self.submit(ticket, input, Some(format!("undelivered:{ticket}:{seq}"))).await {
+            Err(Error::Internal(error)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading tickets, and waiting for them to change.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::sync::watch;
+
+use super::{Error, Runtime, live::Live};
+use crate::{
+    handoff::Card,
+    store::Stored,
+    ticket::{Seq, Ticket, TicketId},
+    wording::{ENGLISH, Message},
+};
+
+/// How soon a change that another replica made is noticed.
+const SHARED_POLL: Duration = Duration::from_millis(500);
+const PAGE_EVENTS: i64 = 1000;
+
+/// Make one before reading, so that no change can fall between the read and the wait.
+pub struct Watch {
+    runtime: Runtime,
+    changes: Changes,
+}
+
+enum Changes {
+    Ticket { committed: watch::Receiver<Option<Arc<Stored>>>, _live: Arc<Live> },
+    Any(watch::Receiver<()>),
+}
+
+impl Watch {
+    /// Returns when there may be something new, or `false` when the process is stopping.
+    pub async fn changed(&mut self) -> bool {
+        let Self { runtime, changes } = self;
+        let changed = async {
+            match changes {
+                Changes::Ticket { committed, .. } => committed.changed().await,
+                Changes::Any(any) => any.changed().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = runtime.stopping.cancelled() => false,
+            _ = changed => true,
+            () = tokio::time::sleep(SHARED_POLL), if runtime.store.is_shared() => true,
+        }
+    }
+}
+
+impl Runtime {
+    pub fn watch(&self, id: TicketId) -> Watch {
+        let live = self.live.hold(id);
+        let changes = Changes::Ticket { committed: live.committed.subscribe(), _live: live };
+        Watch { runtime: self.clone(), changes }
+    }
+
+    pub fn watch_all(&self) -> Watch {
+        Watch { runtime: self.clone(), changes: Changes::Any(self.any_change.subscribe()) }
+    }
+
+    pub async fn ticket(&self, id: TicketId) -> Result<Ticket, Error> {
+        Ok(self.current(&self.live.hold(id), id).await?.ticket.clone())
+    }
+
+    pub async fn card(&self, ticket: &Ticket) -> anyhow::Result<Option<Card>> {
+        if ticket.handoff.is_none() {
+            return Ok(None);
+        }
+        Ok(Card::new(ticket, &self.store.log(ticket.id).await?))
+    }
+
+    /// The next page of what the customer sees. Empty only if there is nothing after `after`.
+    pub async fn messages(&self, id: TicketId, mut after: Seq) -> Result<Vec<Message>, Error> {
+        let Stored { ticket, .. } = &*self.current(&self.live.hold(id), id).await?;
+        while after < ticket.seq {
+            let events = self.store.events(ticket.id, after, PAGE_EVENTS).await?;
+            let messages: Vec<_> =
+                events.iter().filter_map(|logged| ENGLISH.message(logged)).collect();
+            match events.last() {
+                Some(last) if messages.is_empty() => after = last.seq,
+                _ => return Ok(messages),
+            }
+        }
+        Ok(vec![])
+    }
+}

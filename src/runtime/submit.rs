@@ -1,0 +1,201 @@
+//! Every input takes the same way: read the ticket, decide, commit at once, then start what follows.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use jiff::Timestamp;
+use uuid::Uuid;
+
+use super::{Error, Runtime, live::Live};
+use crate::{
+    store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
+    ticket::{
+        Customer, Decision, Effect, Input, Rejection, Said, Seq, Thread, Ticket, TicketId, decide,
+    },
+};
+
+pub struct Opening {
+    pub customer: Customer,
+    pub customer_name: Option<String>,
+    pub thread: Option<Thread>,
+    pub message: Said,
+}
+
+impl Opening {
+    pub fn private(customer: Customer, message: Said) -> Self {
+        Self { customer, customer_name: None, thread: None, message }
+    }
+}
+
+/// An input that is on disk.
+#[derive(Clone, Copy, Debug)]
+pub struct Accepted {
+    pub ticket: TicketId,
+    pub seq: Seq,
+}
+
+/// Adds rows that must commit with an input or not at all.
+pub(super) type Alongside<'a> = &'a (dyn Fn(&mut Changes) -> anyhow::Result<()> + Sync);
+
+/// The version of a ticket that has no row yet.
+const UNSAVED: i64 = 0;
+
+impl Runtime {
+    /// A repeat of `key` returns the first result and does nothing.
+    pub async fn open(&self, opening: Opening, key: Option<String>) -> Result<Accepted, Error> {
+        let Opening { customer, customer_name, thread, message } = opening;
+        let id = TicketId(Uuid::now_v7());
+        let ticket =
+            Ticket { customer_name, thread, ..Ticket::new(id, customer, Timestamp::now()) };
+        self.detached(id, Some(ticket), Input::Message(message), key).await
+    }
+
+    /// A repeat of `key` returns the first result and does nothing.
+    pub async fn submit(
+        &self,
+        id: TicketId,
+        input: Input,
+        key: Option<String>,
+    ) -> Result<Accepted, Error> {
+        self.detached(id, None, input, key).await
+    }
+
+    pub(super) async fn submit_with(
+        &self,
+        id: TicketId,
+        input: Input,
+        alongside: Alongside<'_>,
+    ) -> Result<Accepted, Error> {
+        self.apply(id, None, input, None, alongside).await
+    }
+
+    /// On a task of its own, so that a caller who hangs up cannot part a commit from its effects.
+    async fn detached(
+        &self,
+        id: TicketId,
+        new: Option<Ticket>,
+        input: Input,
+        key: Option<String>,
+    ) -> Result<Accepted, Error> {
+        let runtime = self.clone();
+        let task = async move { runtime.apply(id, new, input, key.as_deref(), &|_| Ok(())).await };
+        self.tasks.spawn(task).await.context("an input's task failed")?
+    }
+
+    async fn apply(
+        &self,
+        id: TicketId,
+        new: Option<Ticket>,
+        input: Input,
+        key: Option<&str>,
+        alongside: Alongside<'_>,
+    ) -> Result<Accepted, Error> {
+        let live = self.live.hold(id);
+        let _writing = live.writing.lock().await;
+        let mut opened = new.map(|ticket| Arc::new(Stored { ticket, version: UNSAVED }));
+        loop {
+            if let Some(key) = key
+                && let Some(receipt) = self.store.receipt(key).await?
+            {
+                return accepted(receipt);
+            }
+            let before = match opened.take() {
+                Some(unsaved) => unsaved,
+                None => self.current(&live, id).await?,
+            };
+            let now = Timestamp::now();
+            let decision = decide(&before.ticket, input.clone(), &self.rules(), now);
+            let first_seq = |decision: &Decision| {
+                decision.events.first().map_or(decision.ticket.seq, |e| e.seq)
+            };
+            let receipt =
+                Receipt { ticket: id, seq: decision.as_ref().map(first_seq).map_err(Clone::clone) };
+            let decision = decision.ok().filter(|decision| decision.ticket != before.ticket);
+
+            let mut changes = Changes::default();
+            if let Some(decision) = &decision {
+                self.record(&mut changes, &before, decision, now)?;
+            }
+            if receipt.seq.is_ok() {
+                alongside(&mut changes)?;
+            }
+            if let Some(key) = key {
+                changes.keep_receipt(key, &receipt)?;
+            }
+            let commit = self.store.commit(changes).await;
+            if !matches!(commit, Ok(Commit::Done)) {
+                live.committed.send_replace(None);
+            }
+            if commit? == Commit::Done {
+                if let Some(decision) = decision {
+                    self.follow_up(&live, before.version + 1, decision);
+                }
+                return accepted(receipt);
+            }
+        }
+    }
+
+    /// Alone on its database, this process knows what it last wrote without reading it back.
+    pub(super) async fn current(&self, live: &Live, id: TicketId) -> Result<Arc<Stored>, Error> {
+        let remembered = live.committed.borrow().clone().filter(|_| !self.store.is_shared());
+        match remembered {
+            Some(stored) => Ok(stored),
+            None => Ok(Arc::new(self.store.ticket(id).await?.ok_or(Rejection::UnknownTicket)?)),
+        }
+    }
+
+    fn record(
+        &self,
+        changes: &mut Changes,
+        before: &Stored,
+        decision: &Decision,
+        now: Timestamp,
+    ) -> anyhow::Result<()> {
+        let ticket = &decision.ticket;
+        match before.version {
+            UNSAVED => changes.insert_ticket(ticket)?,
+            _ => changes.update_ticket(before, ticket)?,
+        }
+        changes.append(ticket.id, &decision.events)?;
+        let delivery =
+            |platform, lane, seq| Delivery { ticket: ticket.id, platform, lane, seq, attempts: 0 };
+        for effect in &decision.effects {
+            match *effect {
+                Effect::Deliver(seq) => {
+                    changes.enqueue(delivery(ticket.customer.platform, Lane::Thread, seq), now)
+                }
+                Effect::RefreshCard => {
+                    for platform in self.couriers.keys() {
+                        changes.enqueue(delivery(*platform, Lane::Card, before.version + 1), now);
+                    }
+                }
+                Effect::Forget => changes.forget(ticket.id),
+                Effect::RunTurn => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_up(&self, live: &Arc<Live>, version: i64, decision: Decision) {
+        let Decision { ticket, events, effects } = decision;
+        for logged in &events {
+            let kind: &str = (&logged.event).into();
+            tracing::debug!(ticket = %ticket.id, seq = logged.seq, kind, "committed");
+            metrics::counter!("baton_events_total", "kind" => kind).increment(1);
+        }
+        let stored = Arc::new(Stored { ticket, version });
+        live.committed.send_replace(Some(stored.clone()));
+        self.any_change.send_replace(());
+        for effect in effects {
+            match effect {
+                Effect::RunTurn => self.spawn_turn(live.clone(), stored.clone()),
+                Effect::Deliver(_) | Effect::RefreshCard => self.outbox_filled.notify_one(),
+                Effect::Forget => {}
+            }
+        }
+    }
+}
+
+fn accepted(receipt: Receipt) -> Result<Accepted, Error> {
+    Ok(Accepted { ticket: receipt.ticket, seq: receipt.seq? })
+}

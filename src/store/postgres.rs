@@ -1,0 +1,26 @@
+use std::time::Duration;
+
+use sqlx::{Connection, PgConnection, PgPool, postgres::PgPoolOptions};
+
+use super::{Changes, Commit, MIGRATIONS, explain_migration};
+
+const CONNECTIONS: u32 = 16;
+
+pub async fn connect(url: &str) -> anyhow::Result<PgPool> {
+    // A pool would retry until it timed out, and then hide the cause.
+    let mut first = PgConnection::connect(url).await?;
+    MIGRATIONS.run(&mut first).await.map_err(explain_migration)?;
+    first.close().await?;
+    let options = PgPoolOptions::new().max_connections(CONNECTIONS);
+    Ok(options.acquire_timeout(Duration::from_secs(10)).connect_lazy(url)?)
+}
+
+pub async fn commit(pool: &PgPool, changes: Changes) -> anyhow::Result<Commit> {
+    let mut transaction = pool.begin().await?;
+    let commit = changes.apply(&mut *transaction).await?;
+    match commit {
+        Commit::Done => transaction.commit().await?,
+        Commit::Conflict => transaction.rollback().await?,
+    }
+    Ok(commit)
+}

@@ -1,0 +1,114 @@
+//! SQLite with one writer, which commits everything that is waiting under one disk sync.
+
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow, ensure};
+use sqlx::{
+    ConnectOptions, Connection, SqliteConnection,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
+};
+use tokio::sync::{Mutex, MutexGuard, mpsc, oneshot};
+
+use super::{Changes, Commit, MIGRATIONS, explain_migration};
+
+const READERS: usize = 3;
+const GROUP_SIZE: usize = 256;
+
+type Write = (Changes, oneshot::Sender<anyhow::Result<Commit>>);
+
+#[derive(Clone)]
+pub struct Database {
+    readers: Arc<Readers>,
+    writes: mpsc::Sender<Write>,
+}
+
+/// sqlx's pool pings a connection whenever it gets one back, which costs as much as a read.
+struct Readers {
+    connections: Vec<Mutex<SqliteConnection>>,
+    next: AtomicUsize,
+}
+
+impl Database {
+    pub async fn open(file: &Path) -> anyhow::Result<Self> {
+        let options = SqliteConnectOptions::new()
+            .filename(file)
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("secure_delete", "on")
+            .busy_timeout(Duration::from_secs(10));
+        let mut writer = options.connect().await?;
+        MIGRATIONS.run(&mut writer).await.map_err(explain_migration)?;
+        let mut connections = vec![];
+        for _ in 0..READERS {
+            connections.push(Mutex::new(options.connect().await?));
+        }
+        let (writes, waiting) = mpsc::channel(4 * GROUP_SIZE);
+        tokio::spawn(write_in_groups(writer, waiting));
+        Ok(Self { readers: Arc::new(Readers { connections, next: AtomicUsize::new(0) }), writes })
+    }
+
+    pub async fn reader(&self) -> MutexGuard<'_, SqliteConnection> {
+        let Readers { connections, next } = &*self.readers;
+        match connections.iter().find_map(|connection| connection.try_lock().ok()) {
+            Some(idle) => idle,
+            None => connections[next.fetch_add(1, Ordering::Relaxed) % READERS].lock().await,
+        }
+    }
+
+    pub async fn commit(&self, changes: Changes) -> anyhow::Result<Commit> {
+        let (report, result) = oneshot::channel();
+        self.writes.send((changes, report)).await.map_err(|_| anyhow!("the writer stopped"))?;
+        result.await.context("the writer stopped")?
+    }
+
+    pub async fn truncate_log(&self) -> anyhow::Result<()> {
+        let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+        let blocked: bool = checkpoint.fetch_one(&mut *self.reader().await).await?;
+        ensure!(!blocked, "another connection kept the write-ahead log from being emptied");
+        Ok(())
+    }
+}
+
+async fn write_in_groups(mut connection: SqliteConnection, mut waiting: mpsc::Receiver<Write>) {
+    let mut group = vec![];
+    while waiting.recv_many(&mut group, GROUP_SIZE).await > 0 {
+        while !group.is_empty() {
+            match write_group(&mut connection, &group).await {
+                Ok(None) => report(&mut group, || Ok(Commit::Done)),
+                Ok(Some((culprit, result))) => drop(group.remove(culprit).1.send(result)),
+                Err(error) => report(&mut group, || Err(anyhow!("could not commit: {error}"))),
+            }
+        }
+    }
+}
+
+/// Commits the whole group, or else nothing, and names the write that stood in the way.
+/// That is rare enough that starting again is cheaper than a savepoint for every write.
+async fn write_group(
+    connection: &mut SqliteConnection,
+    group: &[Write],
+) -> sqlx::Result<Option<(usize, anyhow::Result<Commit>)>> {
+    let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
+    for (position, (changes, _)) in group.iter().enumerate() {
+        match changes.apply(&mut *transaction).await {
+            Ok(Commit::Done) => {}
+            other => return Ok(Some((position, other.map_err(Into::into)))),
+        }
+    }
+    transaction.commit().await?;
+    Ok(None)
+}
+
+fn report(group: &mut Vec<Write>, result: impl Fn() -> anyhow::Result<Commit>) {
+    for (_, waiter) in group.drain(..) {
+        waiter.send(result()).ok();
+    }
+}

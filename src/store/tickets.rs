@@ -1,0 +1,221 @@
+//! Tickets and their logs.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{
+    Changes, Store,
+    sql::{Statement, Value, sql},
+};
+use crate::{
+    stats::Counts,
+    ticket::{Customer, Logged, Platform, Seq, Ticket, TicketId},
+};
+
+/// A ticket as it was read. It can be replaced only if nobody has replaced it since.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub ticket: Ticket,
+    pub version: i64,
+}
+
+impl Changes {
+    pub fn insert_ticket(&mut self, ticket: &Ticket) -> anyhow::Result<()> {
+        let mut values = searchable(ticket);
+        values.extend([
+            serde_json::to_string(ticket)?.into(),
+            ticket.wake_at().into(),
+            ticket.opened_at.into(),
+        ]);
+        let insert = "INSERT INTO tickets (id, customer, thread, status, outcome, priority, queued_at,
+                                           waited, state, wake_at, opened_at, version)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 1) ON CONFLICT DO NOTHING";
+        self.0.push(Statement::new(insert, values).guarding());
+        Ok(())
+    }
+
+    pub fn update_ticket(&mut self, before: &Stored, ticket: &Ticket) -> anyhow::Result<()> {
+        let update = sql!(
+            "UPDATE tickets SET state = $3, wake_at = $4, version = version + 1
+             WHERE id = $1 AND version = $2",
+            ticket.id,
+            before.version,
+            serde_json::to_string(ticket)?,
+            ticket.wake_at(),
+        );
+        self.0.push(update.guarding());
+        // Most inputs change none of these, and setting them would rewrite five indexes.
+        let values = searchable(ticket);
+        if values != searchable(&before.ticket) {
+            let update = "UPDATE tickets SET customer = $2, thread = $3, status = $4, outcome = $5,
+                                             priority = $6, queued_at = $7, waited = $8 WHERE id = $1";
+            self.0.push(Statement::new(update, values));
+        }
+        Ok(())
+    }
+
+    pub fn append(&mut self, ticket: TicketId, events: &[Logged]) -> anyhow::Result<()> {
+        for Logged { seq, at, event } in events {
+            self.0.push(sql!(
+                "INSERT INTO events (ticket, seq, at, kind, body) VALUES ($1, $2, $3, $4, $5)",
+                ticket,
+                *seq,
+                *at,
+                <&str>::from(event),
+                serde_json::to_string(event)?,
+            ));
+        }
+        Ok(())
+    }
+
+    /// Deletes every row of a ticket that can hold the customer's words.
+    pub fn forget(&mut self, ticket: TicketId) {
+        self.0.extend([
+            sql!("DELETE FROM events WHERE ticket = $1", ticket),
+            sql!("DELETE FROM receipts WHERE ticket = $1", ticket),
+        ]);
+    }
+}
+
+fn searchable(ticket: &Ticket) -> Vec<Value> {
+    let handoff = ticket.handoff.as_ref();
+    let waited = handoff.and_then(|h| Some(h.claimed_at?.duration_since(h.at).as_millis() as i64));
+    let thread =
+        ticket.thread.as_ref().map(|thread| thread_key(ticket.customer.platform, &thread.id));
+    vec![
+        ticket.id.into(),
+        (!ticket.erased).then(|| ticket.customer.to_string()).into(),
+        thread.into(),
+        ticket.status.name().into(),
+        ticket.outcome().to_string().into(),
+        handoff.map(|handoff| handoff.priority as i64).into(),
+        handoff.map(|handoff| handoff.at).into(),
+        // Staff who step in by themselves kept nobody waiting.
+        waited.filter(|millis| *millis > 0).into(),
+    ]
+}
+
+fn thread_key(platform: Platform, thread: &str) -> String {
+    format!("{platform}:{thread}")
+}
+
+impl Store {
+    pub async fn ticket(&self, id: TicketId) -> anyhow::Result<Option<Stored>> {
+        let row = self.first(sql!("SELECT state, version FROM tickets WHERE id = $1", id)).await?;
+        let Some((state, version)): Option<(String, i64)> = row else { return Ok(None) };
+        Ok(Some(Stored { ticket: serde_json::from_str(&state)?, version }))
+    }
+
+    pub async fn ticket_in_thread(
+        &self,
+        platform: Platform,
+        thread: &str,
+    ) -> anyhow::Result<Option<Ticket>> {
+        let query =
+            sql!("SELECT state FROM tickets WHERE thread = $1", thread_key(platform, thread));
+        Ok(self.tickets(query).await?.pop())
+    }
+
+    /// Newest first.
+    pub async fn tickets_of(&self, customer: &Customer, limit: i64) -> anyhow::Result<Vec<Ticket>> {
+        self.tickets(sql!(
+            "SELECT state FROM tickets WHERE customer = $1 ORDER BY opened_at DESC, id DESC LIMIT $2",
+            customer.to_string(),
+            limit,
+        ))
+        .await
+    }
+
+    /// The `queued` or `claimed` tickets, most urgent and then longest waiting first.
+    pub async fn with_staff(&self, status: &str, limit: i64) -> anyhow::Result<Vec<Ticket>> {
+        self.tickets(sql!(
+            "SELECT state FROM tickets WHERE status = $1 AND queued_at IS NOT NULL
+             ORDER BY priority DESC, queued_at LIMIT $2",
+            status,
+            limit,
+        ))
+        .await
+    }
+
+    pub async fn count_with_staff(&self, status: &str) -> anyhow::Result<i64> {
+        let query = sql!(
+            "SELECT count(*) FROM tickets WHERE status = $1 AND queued_at IS NOT NULL",
+            status
+        );
+        Ok(self.first(query).await?.map_or(0, |(count,)| count))
+    }
+
+    /// The tickets with a deadline at or before `time`, earliest first.
+    pub async fn due(&self, time: Timestamp, limit: i64) -> anyhow::Result<Vec<Ticket>> {
+        self.tickets(sql!(
+            "SELECT state FROM tickets WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2",
+            time,
+            limit
+        ))
+        .await
+    }
+
+    /// Up to `limit` events that follow `after`, in order.
+    pub async fn events(
+        &self,
+        ticket: TicketId,
+        after: Seq,
+        limit: i64,
+    ) -> anyhow::Result<Vec<Logged>> {
+        self.logged(sql!(
+            "SELECT seq, at, body FROM events WHERE ticket = $1 AND seq > $2 ORDER BY seq LIMIT $3",
+            ticket,
+            after,
+            limit,
+        ))
+        .await
+    }
+
+    pub async fn event(&self, ticket: TicketId, seq: Seq) -> anyhow::Result<Option<Logged>> {
+        let query =
+            sql!("SELECT seq, at, body FROM events WHERE ticket = $1 AND seq = $2", ticket, seq);
+        Ok(self.logged(query).await?.pop())
+    }
+
+    pub async fn log(&self, ticket: TicketId) -> anyhow::Result<Vec<Logged>> {
+        self.events(ticket, 0, i64::MAX).await
+    }
+
+    pub async fn counts(&self) -> anyhow::Result<Counts> {
+        let query = sql!("SELECT outcome, count(*) FROM tickets GROUP BY outcome");
+        let mut counts = Counts::default();
+        for (outcome, tickets) in self.all::<(String, i64)>(query).await? {
+            counts.add(outcome.parse()?, tickets);
+        }
+        Ok(counts)
+    }
+
+    /// How long the latest hand-offs waited for their first claim.
+    pub async fn recent_waits(&self, limit: i64) -> anyhow::Result<Vec<SignedDuration>> {
+        let query = sql!(
+            "SELECT waited FROM tickets WHERE waited IS NOT NULL ORDER BY queued_at DESC LIMIT $1",
+            limit,
+        );
+        Ok(self
+            .all(query)
+            .await?
+            .into_iter()
+            .map(|(millis,)| SignedDuration::from_millis(millis))
+            .collect())
+    }
+
+    async fn tickets(&self, query: Statement) -> anyhow::Result<Vec<Ticket>> {
+        let rows = self.all::<(String,)>(query).await?;
+        rows.iter().map(|(state,)| Ok(serde_json::from_str(state)?)).collect()
+    }
+
+    async fn logged(&self, query: Statement) -> anyhow::Result<Vec<Logged>> {
+        let parse = |(seq, at, body): (Seq, i64, String)| {
+            Ok(Logged {
+                seq,
+                at: Timestamp::from_millisecond(at)?,
+                event: serde_json::from_str(&body)?,
+            })
+        };
+        self.all(query).await?.into_iter().map(parse).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The one entry to the rules, and the moves that several inputs share.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{
+    Closer, Event, Handoff, Input, Logged, Outcome, Priority, Reason, Rejection, Reply, Seq,
+    Standing, Status, Ticket,
+};
+
+/// The settings and measurements that the rules depend on.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub idle_close: SignedDuration,
+    pub lease: SignedDuration,
+    pub hand_off_on_loop: bool,
+    pub queue: String,
+    /// How long customers have lately waited for a claim.
+    pub expected_wait: Option<SignedDuration>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub ticket: Ticket,
+    pub events: Vec<Logged>,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Work out a reply, and report it under the ticket's current epoch.
+    RunTurn,
+    /// Show this event in the ticket's thread.
+    Deliver(Seq),
+    /// Post the hand-off card, or bring it up to date.
+    RefreshCard,
+    /// Delete the log.
+    Forget,
+}
+
+pub fn decide(
+    ticket: &Ticket,
+    input: Input,
+    rules: &Rules,
+    now: Timestamp,
+) -> Result<Decision, Rejection> {
+    if ticket.erased {
+        return Err(Rejection::Erased);
+    }
+    let mut step = Step { ticket: ticket.clone(), events: vec![], effects: vec![], rules, now };
+    match input {
+        Input::Message(said) => step.message(said)?,
+        Input::Answers { seq, answers } => step.answers(seq, answers)?,
+        Input::Feedback { solved, about } => step.feedback(solved, about)?,
+        Input::Escalate => step.escalate(),
+        Input::Claim(agent) => step.claim(agent)?,
+        Input::Reply { agent, text, in_thread } => step.reply(agent, text, in_thread),
+        Input::Note { agent, text } => step.note(agent, text),
+        Input::Release(agent) => step.release(agent)?,
+        Input::Resolve(agent) => step.resolve(agent)?,
+        Input::Erase => step.erase(),
+        Input::TurnAlive(epoch) => step.renew_turn(epoch)?,
+        Input::TurnDone(epoch, result) => step.finish_turn(epoch, result)?,
+        Input::TurnLost => step.retry_turn(),
+        Input::Tick => step.tick(),
+        Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
+        Input::ThreadGone => step.thread_gone(),
+    }
+    Ok(step.finish())
+}
+
+/// A decision in the making. The sibling files add one method for each input.
+pub(super) struct Step<'a> {
+    pub ticket: Ticket,
+    pub events: Vec<Logged>,
+    pub effects: Vec<Effect>,
+    pub rules: &'a Rules,
+    pub now: Timestamp,
+}
+
+impl Step<'_> {
+    pub fn log(&mut self, event: Event) -> Seq {
+        self.ticket.seq += 1;
+        let seq = self.ticket.seq;
+        if self.ticket.thread.is_some() && shows_in_thread(seq, &event) {
+            self.effects.push(Effect::Deliver(seq));
+        }
+        self.events.push(Logged { seq, at: self.now, event });
+        seq
+    }
+
+    /// Queues the ticket and tells the customer. Any running turn ends with the bot's state.
+    pub fn hand_off(&mut self, reason: Reason, reply: Option<Reply>) {
+        let handoff = self.record_handoff(reason);
+        let first = self.introduce();
+        let expected_wait = self.rules.expected_wait;
+        self.ticket.status = Status::Queued;
+        self.log(Event::HandedOff { handoff, reply, expected_wait, first });
+    }
+
+    pub fn record_handoff(&mut self, reason: Reason) -> Handoff {
+        let handoff = Handoff {
+            reason,
+            queue: self.rules.queue.clone(),
+            priority: Priority::default(),
+            at: self.now,
+            claimed_at: None,
+        };
+        self.ticket.handoff.insert(handoff).clone()
+    }
+
+    /// Whether this is the first thing that the bot says.
+    pub fn introduce(&mut self) -> bool {
+        !std::mem::replace(&mut self.ticket.introduced, true)
+    }
+
+    pub fn close(&mut self, outcome: Outcome, by: Closer) {
+        let outcome = if self.ticket.handoff.is_some() { Outcome::Escalated } else { outcome };
+        self.ticket.status = Status::Resolved { outcome };
+        self.ticket.handled = self.log(Event::Resolved { outcome, by });
+    }
+
+    /// What it means if the ticket ends now, without the customer's verdict.
+    pub fn silent_outcome(&self) -> Outcome {
+        match self.ticket.standing {
+            _ if self.ticket.running_turn().is_some() => Outcome::Abandoned,
+            Standing::Nothing => Outcome::Uncounted,
+            Standing::Answered(_) => Outcome::Assumed,
+            Standing::Unhelped | Standing::Unanswered => Outcome::Abandoned,
+        }
+    }
+
+    pub fn wait_for_customer(&mut self) {
+        let idle_at = self.now + self.rules.idle_close;
+        if let Some(bot) = self.ticket.bot_mut() {
+            bot.idle_at = Some(idle_at);
+        }
+    }
+
+    fn tick(&mut self) {
+        if self.ticket.wake_at().is_none_or(|at| at > self.now) {
+            return;
+        }
+        match self.ticket.running_turn() {
+            Some(_) => self.retry_turn(),
+            None => self.close(self.silent_outcome(), Closer::Idleness),
+        }
+    }
+
+    fn undelivered(&mut self, seq: Seq, cause: String) {
+        self.log(Event::Undelivered { seq, cause });
+        if self.ticket.bot().is_some() {
+            // An answer that never arrived must not close as a success.
+            self.hand_off(Reason::Failure, None);
+        }
+    }
+
+    fn thread_gone(&mut self) {
+        self.ticket.thread = None;
+        if !self.ticket.is_resolved() {
+            self.close(self.silent_outcome(), Closer::ThreadGone);
+        }
+    }
+
+    fn finish(mut self) -> Decision {
+        if self.ticket.handoff.is_some() && (self.ticket.erased || !self.events.is_empty()) {
+            self.effects.push(Effect::RefreshCard);
+        }
+        Decision { ticket: self.ticket, events: self.events, effects: self.effects }
+    }
+}
+
+fn shows_in_thread(seq: Seq, event: &Event) -> bool {
+    match event {
+        // The first message is what opens the thread.
+        Event::CustomerWrote { .. } => seq == 1,
+        Event::AgentReplied { in_thread, .. } => !in_thread,
+        Event::BotReplied { .. }
+        | Event::InvitedDetails
+        | Event::HandedOff { .. }
+        | Event::Claimed { .. }
+        | Event::Released { .. }
+        | Event::Resolved { .. } => true,
+        Event::CustomerChose { .. }
+        | Event::Rated { .. }
+        | Event::Pinned(_)
+        | Event::Noted { .. }
+        | Event::Reopened
+        | Event::Undelivered { .. } => false,
+    }
+}

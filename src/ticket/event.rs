@@ -1,0 +1,124 @@
+//! The entries of a ticket's log, which is its transcript and its audit trail.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Handoff, Meaning, Outcome, Reply, Seq};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Logged {
+    pub seq: Seq,
+    pub at: Timestamp,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Event {
+    CustomerWrote {
+        text: String,
+    },
+    CustomerChose {
+        question: Seq,
+        answers: Vec<Answer>,
+    },
+    Rated {
+        solved: bool,
+    },
+    Pinned(Fact),
+    BotReplied {
+        reply: Reply,
+        /// The ticket's first reply, which says that it is automated.
+        first: bool,
+        small_talk: bool,
+    },
+    /// The bot asks what is still wrong after an answer that did not help.
+    InvitedDetails,
+    HandedOff {
+        handoff: Handoff,
+        /// What the bot had to say before passing the ticket on.
+        reply: Option<Reply>,
+        expected_wait: Option<SignedDuration>,
+        first: bool,
+    },
+    Claimed {
+        agent: Agent,
+    },
+    AgentReplied {
+        agent: Agent,
+        text: String,
+        /// Written in the customer's thread, so there is nothing to deliver.
+        in_thread: bool,
+    },
+    Noted {
+        agent: Agent,
+        text: String,
+    },
+    Released {
+        agent: Agent,
+    },
+    Resolved {
+        outcome: Outcome,
+        by: Closer,
+    },
+    Reopened,
+    Undelivered {
+        seq: Seq,
+        cause: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    pub question: String,
+    pub text: String,
+    /// `None` for free text.
+    pub meaning: Option<Meaning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Closer {
+    Customer,
+    Agent(Agent),
+    Idleness,
+    /// A thank-you reopened the ticket, and it went back to how it had ended.
+    SmallTalk,
+    ThreadGone,
+}
+
+/// A verbatim quote, kept outside the text that gets summarised.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fact {
+    #[serde(rename = "fact")]
+    pub kind: FactKind,
+    pub text: String,
+    /// The message that it was said in.
+    pub seq: Seq,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FactKind {
+    Email,
+    Phone,
+    Link,
+    Order,
+    Account,
+    Identifier,
+}
+
+impl Event {
+    /// The customer's own words or choices, if this event holds any.
+    pub fn customer_text(&self) -> Option<String> {
+        match self {
+            Self::CustomerWrote { text } => Some(text.clone()),
+            Self::CustomerChose { answers, .. } => {
+                Some(answers.iter().map(|a| a.text.as_str()).collect::<Vec<_>>().join("\n"))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The rules of a ticket. No IO, clock or async.
+//!
+//! [`decide`] takes a ticket, one [`Input`] and the time. It gives back the next state, the
+//! [`Event`]s to append to the log and the [`Effect`]s that the runtime must carry out.
+
+mod customer;
+mod decide;
+mod event;
+mod ids;
+mod input;
+mod rejection;
+mod reply;
+mod staff;
+mod state;
+mod turn;
+
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod tests;
+
+pub use decide::{Decision, Effect, Rules, decide};
+pub use event::{Answer, Closer, Event, Fact, FactKind, Logged};
+pub use ids::{Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
+pub use input::{Found, Input, MAX_TEXT_CHARS, Said, Text, TurnResult};
+pub use rejection::Rejection;
+pub use reply::{Choice, Meaning, Question, Reply, Source};
+pub use state::{
+    BotState, Handoff, OpenQuestion, Outcome, Priority, Reason, Standing, Status, Ticket, Turn,
+};

@@ -1,0 +1,35 @@
+use serde::{Deserialize, Serialize};
+
+/// Why an input was turned down. A rejected input changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(tag = "code", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Rejection {
+    UnknownTicket,
+    Erased,
+    EmptyText,
+    TextTooLong {
+        limit: usize,
+    },
+    BadName {
+        field: String,
+        limit: usize,
+    },
+    /// The question was answered, or the conversation has moved on from it.
+    StaleQuestion,
+    MissingAnswer {
+        question: String,
+    },
+    UnknownQuestion {
+        question: String,
+    },
+    /// The answer was rated already, or a newer one has replaced it.
+    StaleFeedback,
+    AlreadyResolved,
+    ClaimedByOther {
+        agent: String,
+    },
+    NotClaimed,
+    /// The turn was overtaken, lost its lease, or a human took over.
+    StaleTurn,
+}

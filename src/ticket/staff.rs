@@ -1,0 +1,73 @@
+//! What staff can do, whether from a chat platform, the desk or the API.
+
+use super::{Agent, Closer, Effect, Event, Reason, Rejection, Status, Text, decide::Step};
+
+impl Step<'_> {
+    pub(super) fn claim(&mut self, agent: Agent) -> Result<(), Rejection> {
+        match &self.ticket.status {
+            Status::Claimed { agent: owner } if owner.id == agent.id => {}
+            Status::Claimed { agent: owner } => return Err(claimed_by(owner)),
+            Status::Resolved { .. } => return Err(Rejection::AlreadyResolved),
+            Status::Bot(_) | Status::Queued => self.take_over(agent),
+        }
+        Ok(())
+    }
+
+    /// Replying takes a ticket that nobody holds, so the bot never talks over a human.
+    pub(super) fn reply(&mut self, agent: Agent, text: Text, in_thread: bool) {
+        if matches!(self.ticket.status, Status::Bot(_) | Status::Queued) {
+            self.take_over(agent.clone());
+        }
+        self.log(Event::AgentReplied { agent, text: text.into_string(), in_thread });
+    }
+
+    pub(super) fn note(&mut self, agent: Agent, text: Text) {
+        self.log(Event::Noted { agent, text: text.into_string() });
+    }
+
+    pub(super) fn release(&mut self, agent: Agent) -> Result<(), Rejection> {
+        let owner = self.ticket.assignee().ok_or(Rejection::NotClaimed)?;
+        if owner.id != agent.id {
+            return Err(claimed_by(owner));
+        }
+        self.ticket.status = Status::Queued;
+        self.log(Event::Released { agent });
+        Ok(())
+    }
+
+    pub(super) fn resolve(&mut self, agent: Agent) -> Result<(), Rejection> {
+        if self.ticket.is_resolved() {
+            return Err(Rejection::AlreadyResolved);
+        }
+        self.close(self.silent_outcome(), Closer::Agent(agent));
+        Ok(())
+    }
+
+    /// Leaves only what the anonymous counts need.
+    pub(super) fn erase(&mut self) {
+        if !self.ticket.is_resolved() {
+            self.ticket.status = Status::Resolved { outcome: self.silent_outcome() };
+        }
+        self.ticket.customer.id.clear();
+        self.ticket.customer_name = None;
+        self.ticket.subject.clear();
+        self.ticket.thread = None;
+        self.ticket.erased = true;
+        self.effects.push(Effect::Forget);
+    }
+
+    fn take_over(&mut self, agent: Agent) {
+        if self.ticket.bot().is_some() {
+            self.record_handoff(Reason::TakenOver);
+        }
+        if let Some(handoff) = &mut self.ticket.handoff {
+            handoff.claimed_at.get_or_insert(self.now);
+        }
+        self.ticket.status = Status::Claimed { agent: agent.clone() };
+        self.log(Event::Claimed { agent });
+    }
+}
+
+fn claimed_by(owner: &Agent) -> Rejection {
+    Rejection::ClaimedByOther { agent: owner.name.clone() }
+}

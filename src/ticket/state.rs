@@ -1,0 +1,214 @@
+//! A ticket's current state. Its size does not grow with the conversation.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Customer, Epoch, Platform, Question, Seq, Thread, TicketId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub id: TicketId,
+    pub customer: Customer,
+    /// For display only.
+    pub customer_name: Option<String>,
+    pub thread: Option<Thread>,
+    /// The start of the first message that was more than small talk.
+    pub subject: String,
+    pub opened_at: Timestamp,
+    pub status: Status,
+    /// The latest hand-off. It stays set for good, since the ticket then counts as escalated.
+    pub handoff: Option<Handoff>,
+    pub standing: Standing,
+    /// The last event in the log.
+    pub seq: Seq,
+    /// The last event that needs no further reply from the bot.
+    pub handled: Seq,
+    pub epoch: Epoch,
+    /// Whether the customer has been told that replies are automated.
+    pub introduced: bool,
+    pub erased: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(tag = "state", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    Bot(BotState),
+    Queued,
+    Claimed { agent: Agent },
+    Resolved { outcome: Outcome },
+}
+
+impl Status {
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+}
+
+/// What exists only while the bot holds the ticket, and so ends when a human takes over.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BotState {
+    pub turn: Option<Turn>,
+    pub question: Option<OpenQuestion>,
+    pub idle_at: Option<Timestamp>,
+    /// How the ticket had ended before the message that is being answered.
+    pub reopened_from: Option<Outcome>,
+    /// Answers that the customer said did not help.
+    pub unhelpful: u8,
+    /// A fingerprint of the last reply, and how many times in a row it was given.
+    pub repeated: (u64, u8),
+}
+
+/// A reply that is being worked out, under a lease.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub lease_until: Timestamp,
+    /// How often the lease has run out.
+    pub lapses: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenQuestion {
+    pub seq: Seq,
+    pub questions: Vec<Question>,
+}
+
+/// What the customer last got from the bot, which decides what their silence means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    /// At most small talk.
+    Nothing,
+    /// A cited answer, in this message.
+    Answered(Seq),
+    /// The customer said that the last reply did not help.
+    Unhelped,
+    Unanswered,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Handoff {
+    pub reason: Reason,
+    pub queue: String,
+    pub priority: Priority,
+    pub at: Timestamp,
+    pub claimed_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Reason {
+    Requested,
+    NoAnswer,
+    NoneOfThese,
+    Unhelpful,
+    Loop,
+    /// Staff stepped in before the bot handed off.
+    TakenOver,
+    /// The bot could not work out or deliver a reply.
+    Failure,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Priority {
+    Low,
+    #[default]
+    Normal,
+    High,
+    Urgent,
+}
+
+/// The one class that a ticket counts in.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    Open,
+    Confirmed,
+    Assumed,
+    Abandoned,
+    Escalated,
+    Uncounted,
+}
+
+impl Ticket {
+    pub fn new(id: TicketId, customer: Customer, now: Timestamp) -> Self {
+        Self {
+            id,
+            customer,
+            customer_name: None,
+            thread: None,
+            subject: String::new(),
+            opened_at: now,
+            status: Status::Bot(BotState::default()),
+            handoff: None,
+            standing: Standing::Nothing,
+            seq: 0,
+            handled: 0,
+            epoch: 0,
+            introduced: false,
+            erased: false,
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.status {
+            _ if self.handoff.is_some() => Outcome::Escalated,
+            Status::Resolved { outcome } => outcome,
+            _ => Outcome::Open,
+        }
+    }
+
+    pub fn bot(&self) -> Option<&BotState> {
+        match &self.status {
+            Status::Bot(bot) => Some(bot),
+            _ => None,
+        }
+    }
+
+    pub(super) fn bot_mut(&mut self) -> Option<&mut BotState> {
+        match &mut self.status {
+            Status::Bot(bot) => Some(bot),
+            _ => None,
+        }
+    }
+
+    pub fn assignee(&self) -> Option<&Agent> {
+        match &self.status {
+            Status::Claimed { agent } => Some(agent),
+            _ => None,
+        }
+    }
+
+    /// What staff call the customer.
+    pub fn customer_label(&self) -> String {
+        match (&self.customer_name, self.customer.platform) {
+            (Some(name), _) => name.clone(),
+            (None, Platform::Web) => format!("Visitor {:.6}", self.customer.id),
+            (None, _) => self.customer.id.clone(),
+        }
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        matches!(self.status, Status::Resolved { .. })
+    }
+
+    pub fn running_turn(&self) -> Option<Epoch> {
+        self.bot()?.turn.as_ref().map(|_| self.epoch)
+    }
+
+    pub fn open_question(&self) -> Option<&OpenQuestion> {
+        self.bot()?.question.as_ref()
+    }
+
+    /// When the ticket next needs an [`Input::Tick`](super::Input::Tick).
+    pub fn wake_at(&self) -> Option<Timestamp> {
+        let bot = self.bot()?;
+        bot.turn.as_ref().map(|turn| turn.lease_until).or(bot.idle_at)
+    }
+}

@@ -1,0 +1,215 @@
+//! Stories that a ticket goes through, on a simulated clock.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::*;
+
+pub(super) struct Story {
+    pub ticket: Ticket,
+    pub log: Vec<Logged>,
+    pub now: Timestamp,
+}
+
+pub(super) fn rules() -> Rules {
+    Rules {
+        idle_close: SignedDuration::from_hours(48),
+        lease: SignedDuration::from_secs(8),
+        hand_off_on_loop: true,
+        queue: "support".into(),
+        expected_wait: None,
+    }
+}
+
+pub(super) fn said(text: &str) -> Said {
+    Said { text: text.into(), facts: vec![] }
+}
+
+pub(super) fn agent(name: &str) -> Agent {
+    Agent::named(name).unwrap()
+}
+
+pub(super) fn answer(text: &str) -> TurnResult {
+    let source = Source { id: "refunds".into(), title: "Refunds".into(), url: None };
+    TurnResult::Reply(Reply { sources: vec![source], ..Reply::plain(text) })
+}
+
+pub(super) fn ask() -> TurnResult {
+    let choice =
+        |label: &str, meaning| Choice { label: label.into(), description: "".into(), meaning };
+    let question = Question {
+        text: "Which?".into(),
+        header: "Topic".into(),
+        multi_select: false,
+        choices: vec![choice("Refunds", Meaning::Label), choice("None", Meaning::NoneOfThese)],
+    };
+    TurnResult::Reply(Reply { questions: vec![question], ..Reply::plain("Not sure.") })
+}
+
+pub(super) fn pick(seq: Seq, label: &str) -> Input {
+    Input::Answers { seq, answers: BTreeMap::from([("Which?".into(), said(label))]) }
+}
+
+impl Story {
+    pub fn new() -> Self {
+        let now = Timestamp::UNIX_EPOCH;
+        let customer = Customer::new(Platform::Api, "c").unwrap();
+        let mut story = Self {
+            ticket: Ticket::new(TicketId(uuid::Uuid::nil()), customer, now),
+            log: vec![],
+            now,
+        };
+        story.then(Input::Message(said("Where is my refund?")));
+        story
+    }
+
+    pub fn attempt(&mut self, input: Input) -> Result<Decision, Rejection> {
+        let decision = decide(&self.ticket, input, &rules(), self.now)?;
+        self.ticket = decision.ticket.clone();
+        self.log.extend(decision.events.clone());
+        Ok(decision)
+    }
+
+    fn then(&mut self, input: Input) -> &mut Self {
+        self.attempt(input).unwrap();
+        self
+    }
+
+    fn bot(&mut self, result: TurnResult) -> &mut Self {
+        self.then(Input::TurnDone(self.ticket.epoch, result))
+    }
+
+    fn write(&mut self, text: &str) -> &mut Self {
+        self.then(Input::Message(said(text)))
+    }
+
+    fn rate(&mut self, solved: bool) -> &mut Self {
+        self.then(Input::Feedback { solved, about: None })
+    }
+
+    fn wait_hours(&mut self, hours: i64) -> &mut Self {
+        self.now += SignedDuration::from_hours(hours);
+        self.then(Input::Tick)
+    }
+
+    fn refused(&mut self, input: Input) -> Rejection {
+        self.attempt(input).unwrap_err()
+    }
+
+    fn reason(&self) -> Option<Reason> {
+        self.ticket.handoff.as_ref().map(|handoff| handoff.reason)
+    }
+}
+
+#[test]
+fn silence_is_not_success() {
+    let ends = |story: &mut Story| story.wait_hours(48).ticket.outcome();
+    assert_eq!(ends(Story::new().bot(answer("a"))), Outcome::Assumed);
+    assert_eq!(ends(Story::new().bot(ask())), Outcome::Abandoned);
+    assert_eq!(ends(Story::new().bot(answer("a")).rate(false)), Outcome::Abandoned);
+    assert_eq!(ends(Story::new().bot(TurnResult::Reply(Reply::plain("a")))), Outcome::Abandoned);
+    assert_eq!(ends(Story::new().bot(TurnResult::SmallTalk("Hi".into()))), Outcome::Uncounted);
+    assert_eq!(ends(Story::new().bot(answer("a")).rate(true)), Outcome::Confirmed);
+    assert_eq!(Story::new().bot(answer("a")).wait_hours(47).ticket.outcome(), Outcome::Open);
+}
+
+#[test]
+fn a_queued_ticket_never_closes_for_idleness() {
+    assert_eq!(Story::new().then(Input::Escalate).wait_hours(9000).ticket.status, Status::Queued);
+}
+
+#[test]
+fn a_handed_off_ticket_counts_as_escalated_however_it_ends() {
+    let mut story = Story::new();
+    story.then(Input::Escalate).then(Input::Resolve(agent("a")));
+    assert_eq!(story.ticket.outcome(), Outcome::Escalated);
+    story.write("One more thing").bot(answer("a")).rate(true);
+    assert_eq!(story.ticket.outcome(), Outcome::Escalated);
+}
+
+#[test]
+fn a_second_message_overtakes_the_running_turn() {
+    let mut story = Story::new();
+    story.write("Order 12345");
+    assert_eq!(story.refused(Input::TurnDone(1, answer("late"))), Rejection::StaleTurn);
+    assert_eq!(story.ticket.handled, 0);
+    assert_eq!(story.bot(answer("both")).ticket.handled, 3);
+}
+
+#[test]
+fn a_staff_reply_takes_over_and_drops_the_pending_answer() {
+    let mut story = Story::new();
+    let text = Text::new("On it").unwrap();
+    story.then(Input::Reply { agent: agent("a"), text, in_thread: false }).write("Thanks");
+    assert_eq!(story.refused(Input::TurnDone(1, answer("late"))), Rejection::StaleTurn);
+    assert_eq!(story.ticket.assignee(), Some(&agent("a")));
+    assert_eq!(story.reason(), Some(Reason::TakenOver));
+}
+
+#[test]
+fn a_note_starts_no_turn_and_takes_nothing_over() {
+    let mut story = Story::new();
+    let note = Input::Note { agent: agent("a"), text: Text::new("VIP").unwrap() };
+    assert_eq!(story.bot(answer("a")).attempt(note).unwrap().effects, []);
+    assert!(story.ticket.bot().is_some());
+}
+
+#[test]
+fn a_question_takes_one_answer() {
+    let mut story = Story::new();
+    story.bot(ask());
+    let empty = Input::Answers { seq: 2, answers: BTreeMap::new() };
+    assert_eq!(story.refused(empty), Rejection::MissingAnswer { question: "Which?".into() });
+    assert_eq!(story.then(pick(2, "Refunds")).refused(pick(2, "None")), Rejection::StaleQuestion);
+}
+
+#[test]
+fn none_of_these_hands_off_whether_clicked_or_typed() {
+    assert_eq!(Story::new().bot(ask()).then(pick(2, "None")).reason(), Some(Reason::NoneOfThese));
+    assert_eq!(Story::new().bot(ask()).write(" none ").reason(), Some(Reason::NoneOfThese));
+}
+
+#[test]
+fn two_unhelpful_answers_hand_off_but_one_rated_twice_does_not() {
+    let mut story = Story::new();
+    story.bot(answer("a")).rate(false);
+    let again = Input::Feedback { solved: false, about: None };
+    assert_eq!(story.refused(again), Rejection::StaleFeedback);
+    assert_eq!(story.write("x").bot(answer("b")).rate(false).reason(), Some(Reason::Unhelpful));
+}
+
+#[test]
+fn the_same_reply_a_third_time_hands_off() {
+    let mut story = Story::new();
+    assert_eq!(story.bot(answer("a")).write("x").bot(answer("a")).reason(), None);
+    assert_eq!(story.write("x").bot(answer("a")).reason(), Some(Reason::Loop));
+}
+
+#[test]
+fn thanks_leaves_a_resolved_ticket_as_it_ended_and_a_question_reopens_it() {
+    let mut story = Story::new();
+    story.bot(answer("a")).rate(true).write("Thanks").bot(TurnResult::SmallTalk("Welcome".into()));
+    assert_eq!(story.ticket.outcome(), Outcome::Confirmed);
+    assert_eq!(story.write("It broke again").bot(ask()).ticket.outcome(), Outcome::Open);
+}
+
+#[test]
+fn a_lapsed_lease_fences_out_its_holder_and_a_dying_turn_ends_with_a_human() {
+    let mut story = Story::new();
+    assert_eq!(story.wait_hours(1).refused(Input::TurnAlive(1)), Rejection::StaleTurn);
+    assert_eq!(story.ticket.running_turn(), Some(2));
+    for _ in 0..8 {
+        story.wait_hours(1);
+    }
+    assert_eq!(story.reason(), Some(Reason::Failure));
+}
+
+#[test]
+fn only_the_owner_can_release() {
+    let mut story = Story::new();
+    assert_eq!(story.refused(Input::Release(agent("a"))), Rejection::NotClaimed);
+    let taken = Rejection::ClaimedByOther { agent: "a".into() };
+    assert_eq!(story.then(Input::Claim(agent("a"))).refused(Input::Release(agent("b"))), taken);
+    assert_eq!(story.then(Input::Release(agent("a"))).ticket.status, Status::Queued);
+}

@@ -1,0 +1,102 @@
+//! Routes about customers and about the whole installation.
+
+use axum::{Extension, Json, extract::State, http::StatusCode};
+use metrics_exporter_prometheus::PrometheusHandle;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    runtime::Runtime,
+    stats::Counts,
+    ticket::{Customer, Platform},
+    web::{
+        error::Reply,
+        extract::{Path, Query},
+    },
+};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct CustomerPath {
+    /// The ticket's `customer`.
+    customer: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Channel {
+    /// The ticket's `channel`. The default is `api`.
+    #[serde(default)]
+    #[param(value_type = Option<String>, nullable = false)]
+    channel: Platform,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Memory {
+    files: Vec<MemoryFile>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct MemoryFile {
+    path: String,
+    text: String,
+}
+
+/// Read what Baton remembers of a customer
+#[utoipa::path(get, path = "/api/v1/customers/{customer}/memory", tag = "Privacy",
+    params(CustomerPath, Channel), responses((status = 200, body = Memory)))]
+pub async fn memory(
+    State(runtime): State<Runtime>,
+    Path(path): Path<CustomerPath>,
+    Query(on): Query<Channel>,
+) -> Reply<Json<Memory>> {
+    let files = runtime.store.memory(&Customer::new(on.channel, &path.customer)?).await?;
+    Ok(Json(Memory {
+        files: files.into_iter().map(|(path, text)| MemoryFile { path, text }).collect(),
+    }))
+}
+
+/// Erase a customer
+///
+/// Closes their tickets, and deletes their text and their memory. Anonymous counts stay.
+#[utoipa::path(delete, path = "/api/v1/customers/{customer}", tag = "Privacy",
+    params(CustomerPath, Channel), responses((status = 204, description = "Erased")))]
+pub async fn erase(
+    State(runtime): State<Runtime>,
+    Path(path): Path<CustomerPath>,
+    Query(on): Query<Channel>,
+) -> Reply<StatusCode> {
+    runtime.erase(&Customer::new(on.channel, &path.customer)?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Count tickets by outcome
+#[utoipa::path(get, path = "/api/v1/stats", tag = "Operations", responses((status = 200, body = Counts)))]
+pub async fn stats(State(runtime): State<Runtime>) -> Reply<Json<Counts>> {
+    Ok(Json(runtime.store.counts().await?))
+}
+
+/// Metrics in Prometheus's text format
+#[utoipa::path(get, path = "/metrics", tag = "Operations", responses((status = 200, body = String)))]
+pub async fn metrics(
+    State(runtime): State<Runtime>,
+    Extension(handle): Extension<PrometheusHandle>,
+) -> Reply<String> {
+    metrics::gauge!("baton_queued_tickets")
+        .set(runtime.store.count_with_staff("queued").await? as f64);
+    metrics::gauge!("baton_outbox_size").set(runtime.store.outbox_size().await? as f64);
+    Ok(handle.render())
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Health {
+    status: &'static str,
+}
+
+/// Check that Baton is up
+///
+/// Needs no token. Baton answers no request before the knowledge base is searchable.
+#[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, body = Health)))]
+pub async fn health() -> Json<Health> {
+    Json(Health { status: "ok" })
+}

@@ -1,0 +1,158 @@
+//! The agent's side of a ticket.
+
+use axum::{extract::State, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::shapes::{Id, Position, Repeatable, Submitted, submit};
+use crate::{
+    runtime::Runtime,
+    ticket::{Agent, Input, Text},
+    web::{
+        error::{Problem, Reply},
+        extract::{Json, Key, TicketPath},
+    },
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Handoff {
+    /// `requested` when the customer asked for a human.
+    reason: String,
+    queue: String,
+    /// `low`, `normal`, `high` or `urgent`.
+    priority: String,
+    summary: String,
+    facts: Vec<Fact>,
+    checklist: Vec<Step>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Fact {
+    /// A verbatim quote.
+    text: String,
+    /// The message that it was said in.
+    seq: i64,
+    kind: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Step {
+    step: String,
+    done: bool,
+}
+
+/// Get the hand-off card
+///
+/// 404 until the ticket has been handed off.
+#[utoipa::path(get, path = "/api/v1/tickets/{id}/handoff", tag = "Staff", params(Id),
+    responses((status = 200, body = Handoff)))]
+pub async fn handoff(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+) -> Reply<axum::Json<Handoff>> {
+    let not_yet = || {
+        Problem::new(
+            StatusCode::NOT_FOUND,
+            "not_handed_off",
+            "This ticket has not been handed off.",
+        )
+    };
+    let card = runtime.card(&runtime.ticket(id).await?).await?.ok_or_else(not_yet)?;
+    let facts = card.facts.into_iter().map(|fact| Fact {
+        text: fact.text,
+        seq: fact.seq,
+        kind: fact.kind.to_string(),
+    });
+    Ok(axum::Json(Handoff {
+        reason: card.handoff.reason.to_string(),
+        queue: card.handoff.queue,
+        priority: card.handoff.priority.to_string(),
+        summary: card.summary,
+        facts: facts.collect(),
+        checklist: vec![],
+    }))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct By {
+    /// The agent's name, which the customer sees.
+    agent: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Written {
+    agent: String,
+    text: String,
+}
+
+/// Claim a ticket
+///
+/// 409 if someone else holds it.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/claim", tag = "Staff", params(Id, Repeatable),
+    request_body = By, responses((status = 200, body = Position)))]
+pub async fn claim(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(by): Json<By>,
+) -> Submitted {
+    submit(&runtime, id, Input::Claim(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}
+
+/// Reply to the customer
+///
+/// This also claims a ticket that nobody holds.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/replies", tag = "Staff", params(Id, Repeatable),
+    request_body = Written, responses((status = 202, body = Position)))]
+pub async fn reply(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(body): Json<Written>,
+) -> Submitted {
+    let input = Input::Reply {
+        agent: Agent::named(&body.agent)?,
+        text: Text::new(&body.text)?,
+        in_thread: false,
+    };
+    submit(&runtime, id, input, key, StatusCode::ACCEPTED).await
+}
+
+/// Add a note for staff only
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/notes", tag = "Staff", params(Id, Repeatable),
+    request_body = Written, responses((status = 202, body = Position)))]
+pub async fn note(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(body): Json<Written>,
+) -> Submitted {
+    let input = Input::Note { agent: Agent::named(&body.agent)?, text: Text::new(&body.text)? };
+    submit(&runtime, id, input, key, StatusCode::ACCEPTED).await
+}
+
+/// Put a ticket back in the queue
+///
+/// 409 unless this agent holds it.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/release", tag = "Staff", params(Id, Repeatable),
+    request_body = By, responses((status = 200, body = Position)))]
+pub async fn release(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(by): Json<By>,
+) -> Submitted {
+    submit(&runtime, id, Input::Release(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}
+
+/// Resolve a ticket
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/resolve", tag = "Staff", params(Id, Repeatable),
+    request_body = By, responses((status = 200, body = Position)))]
+pub async fn resolve(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(by): Json<By>,
+) -> Submitted {
+    submit(&runtime, id, Input::Resolve(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}

@@ -1,0 +1,254 @@
+//! The customer's chat. A visitor is known by a secret cookie, and reaches only their own tickets.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::{FromRequestParts, State},
+    http::{StatusCode, request::Parts},
+    response::{Html, IntoResponse, Redirect, Response},
+    routing::{get, post},
+};
+use axum_extra::extract::CookieJar;
+use serde::Deserialize;
+
+use super::{
+    bubble::Bubble,
+    error::{Problem, Reply},
+    extract::{Form, Key, Query, TicketPath},
+    live::{self, After, View},
+    page::render,
+    secret,
+};
+use crate::{
+    memory,
+    runtime::{Opening, Runtime},
+    ticket::{Customer, Input, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId},
+    wording::{ENGLISH, Wording},
+};
+
+const COOKIE: &str = "baton_visitor";
+const EARLIER_TICKETS: i64 = 20;
+
+pub fn routes() -> Router<Runtime> {
+    Router::new()
+        .route("/", get(resume))
+        .route("/chat", get(welcome).post(open))
+        .route("/chat/{id}", get(conversation))
+        .route("/chat/{id}/live", get(updates))
+        .route("/chat/{id}/messages", post(write))
+        .route("/chat/{id}/answers", post(answer))
+        .route("/chat/{id}/feedback", post(rate))
+        .route("/chat/{id}/escalate", post(escalate))
+}
+
+/// A browser without the cookie is given a new one, and so has no tickets yet.
+struct Visitor {
+    customer: Customer,
+    jar: CookieJar,
+}
+
+impl FromRequestParts<Runtime> for Visitor {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
+        let jar = CookieJar::from_headers(&parts.headers);
+        let known = jar.get(COOKIE).map(|cookie| cookie.value().to_owned());
+        let secret = known.filter(|secret| secret.len() >= 32).unwrap_or_else(secret::generate);
+        let customer = Customer::new(Platform::Web, &secret::hash(&secret)[..32])?;
+        Ok(Self { customer, jar: jar.add(secret::cookie(COOKIE, secret, &runtime.settings)) })
+    }
+}
+
+/// The ticket in the path. Someone else's looks like one that does not exist.
+struct Own(Ticket);
+
+impl FromRequestParts<Runtime> for Own {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
+        let visitor = Visitor::from_request_parts(parts, runtime).await?;
+        let TicketPath(id) = TicketPath::from_request_parts(parts, runtime).await?;
+        let ticket =
+            Some(runtime.ticket(id).await?).filter(|ticket| ticket.customer == visitor.customer);
+        Ok(Self(ticket.ok_or(Rejection::UnknownTicket)?))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "chat_welcome.html")]
+struct Welcome {
+    earlier: Vec<Ticket>,
+    words: Wording,
+}
+
+#[derive(Template)]
+#[template(path = "chat.html", blocks = ["messages", "state", "controls"])]
+struct Conversation {
+    ticket: Ticket,
+    bubbles: Vec<Bubble>,
+    words: Wording,
+}
+
+impl Conversation {
+    async fn load(runtime: &Runtime, ticket: Ticket, after: Seq) -> Reply<Self> {
+        let (words, you) = (ENGLISH, ENGLISH.say("chat-you"));
+        let log =
+            runtime.store.events(ticket.id, after, ticket.seq - after.clamp(0, ticket.seq)).await?;
+        let messages = log.iter().filter_map(|logged| words.message(logged));
+        Ok(Self {
+            bubbles: messages.map(|message| Bubble::new(message, &you, &words)).collect(),
+            ticket,
+            words,
+        })
+    }
+
+    /// The answer that the customer has yet to rate.
+    fn unrated(&self) -> Option<Seq> {
+        match (self.ticket.standing, self.ticket.bot()?) {
+            (Standing::Answered(seq), bot) if bot.turn.is_none() => Some(seq),
+            _ => None,
+        }
+    }
+
+    fn offers_human(&self) -> bool {
+        matches!(self.ticket.status, Status::Bot(_))
+    }
+}
+
+async fn resume(State(runtime): State<Runtime>, visitor: Visitor) -> Reply<Response> {
+    match runtime.store.tickets_of(&visitor.customer, 1).await?.first() {
+        Some(latest) if !latest.is_resolved() => Ok(to_ticket(latest.id).into_response()),
+        _ => Ok(welcome(State(runtime), visitor).await.into_response()),
+    }
+}
+
+async fn welcome(
+    State(runtime): State<Runtime>,
+    visitor: Visitor,
+) -> Reply<(CookieJar, Html<String>)> {
+    let earlier = runtime.store.tickets_of(&visitor.customer, EARLIER_TICKETS).await?;
+    Ok((visitor.jar, render(&Welcome { earlier, words: ENGLISH })?))
+}
+
+async fn conversation(State(runtime): State<Runtime>, Own(ticket): Own) -> Reply<Html<String>> {
+    render(&Conversation::load(&runtime, ticket, 0).await?)
+}
+
+struct Updates {
+    runtime: Runtime,
+    id: TicketId,
+    after: Seq,
+}
+
+impl View for Updates {
+    async fn render(&mut self) -> Reply<String> {
+        let page =
+            Conversation::load(&self.runtime, self.runtime.ticket(self.id).await?, self.after)
+                .await?;
+        self.after = page.ticket.seq;
+        Ok(format!("{}{}{}", page.as_messages(), page.as_state(), page.as_controls()))
+    }
+}
+
+async fn updates(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    Query(After { after }): Query<After>,
+) -> Response {
+    live::stream(runtime.watch(ticket.id), Updates { runtime, id: ticket.id, after })
+}
+
+#[derive(Deserialize)]
+struct Typed {
+    text: String,
+}
+
+async fn open(
+    State(runtime): State<Runtime>,
+    visitor: Visitor,
+    key: Key,
+    Form(typed): Form<Typed>,
+) -> Reply<(CookieJar, Redirect)> {
+    runtime.admit(&visitor.customer)?;
+    let key = key.scoped(&visitor.customer);
+    let opened =
+        runtime.open(Opening::private(visitor.customer, memory::hear(&typed.text)?), key).await?;
+    Ok((visitor.jar, to_ticket(opened.ticket)))
+}
+
+async fn write(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    key: Key,
+    Form(typed): Form<Typed>,
+) -> Reply<StatusCode> {
+    runtime.admit(&ticket.customer)?;
+    send(&runtime, &ticket, Input::Message(memory::hear(&typed.text)?), key).await
+}
+
+/// The form has `seq`, and for question N any number of `choiceN` and a free-text `otherN`.
+async fn answer(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    key: Key,
+    Form(fields): Form<Vec<(String, String)>>,
+) -> Reply<StatusCode> {
+    let values = |name: String| {
+        fields.iter().filter(move |(key, _)| *key == name).map(|(_, value)| value.trim())
+    };
+    let open =
+        ticket.open_question().filter(|open| values("seq".into()).eq([open.seq.to_string()]));
+    let open = open.ok_or(Rejection::StaleQuestion)?;
+    let mut answers = BTreeMap::new();
+    for (number, question) in open.questions.iter().enumerate() {
+        let chosen = values(format!("choice{number}"))
+            .filter_map(|i| question.choices.get(i.parse::<usize>().ok()?));
+        let typed = values(format!("other{number}")).filter(|text| !text.is_empty());
+        let parts: Vec<_> = chosen.map(|choice| choice.label.as_str()).chain(typed).collect();
+        if !parts.is_empty() {
+            answers.insert(question.text.clone(), memory::hear(&parts.join(", "))?);
+        }
+    }
+    send(&runtime, &ticket, Input::Answers { seq: open.seq, answers }, key).await
+}
+
+#[derive(Deserialize)]
+struct Rating {
+    solved: bool,
+    about: Seq,
+}
+
+async fn rate(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    key: Key,
+    Form(rating): Form<Rating>,
+) -> Reply<StatusCode> {
+    send(
+        &runtime,
+        &ticket,
+        Input::Feedback { solved: rating.solved, about: Some(rating.about) },
+        key,
+    )
+    .await
+}
+
+async fn escalate(State(runtime): State<Runtime>, Own(ticket): Own, key: Key) -> Reply<StatusCode> {
+    send(&runtime, &ticket, Input::Escalate, key).await
+}
+
+async fn send(
+    runtime: &Runtime,
+    ticket: &Ticket,
+    input: Input,
+    Key(key): Key,
+) -> Reply<StatusCode> {
+    runtime.submit(ticket.id, input, key).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn to_ticket(id: TicketId) -> Redirect {
+    Redirect::to(&format!("/chat/{id}"))
+}

@@ -1,0 +1,151 @@
+//! One ticket: the transcript beside the card, and what staff can do.
+
+use askama::Template;
+use axum::{
+    extract::State,
+    http::StatusCode,
+    response::{Html, Redirect, Response},
+};
+use serde::Deserialize;
+
+use crate::{
+    handoff::Card,
+    runtime::Runtime,
+    ticket::{Agent, Event, Input, Logged, Seq, Text, Ticket, TicketId},
+    web::{
+        bubble::Bubble,
+        error::Reply,
+        extract::{Form, Key, Query, TicketPath},
+        live::{self, After, View},
+        page::render,
+        sign_in::Staff,
+    },
+    wording::{ENGLISH, Message, Sender, Wording},
+};
+
+#[derive(Template)]
+#[template(path = "desk_ticket.html", blocks = ["messages", "side"])]
+struct TicketPage {
+    me: Agent,
+    ticket: Ticket,
+    card: Option<Card>,
+    bubbles: Vec<Bubble>,
+    words: Wording,
+}
+
+impl TicketPage {
+    async fn load(runtime: &Runtime, me: &Agent, id: TicketId, after: Seq) -> Reply<Self> {
+        let ticket = runtime.ticket(id).await?;
+        let (log, customer) = (runtime.store.log(id).await?, ticket.customer_label());
+        let bubbles = log
+            .iter()
+            .filter(|logged| logged.seq > after)
+            .filter_map(|logged| bubble(logged, &customer));
+        Ok(Self {
+            me: me.clone(),
+            card: Card::new(&ticket, &log),
+            bubbles: bubbles.collect(),
+            ticket,
+            words: ENGLISH,
+        })
+    }
+
+    fn is_mine(&self) -> bool {
+        self.ticket.assignee().is_some_and(|agent| agent.id == self.me.id)
+    }
+}
+
+/// What the customer sees, and what only staff do.
+fn bubble(logged: &Logged, customer: &str) -> Option<Bubble> {
+    let new = |message| Bubble::new(message, customer, &ENGLISH);
+    let notice = |text| new(Message::plain(logged, Sender::System, text));
+    let mut bubble = match &logged.event {
+        Event::Noted { agent, text } => {
+            let mut note = new(Message::plain(logged, Sender::Agent, text.clone()));
+            (note.kind, note.author) = ("note".into(), format!("Note by {}", agent.name));
+            note
+        }
+        Event::Rated { solved: false } => {
+            notice("The customer said that this did not solve it.".into())
+        }
+        Event::Released { agent } => {
+            notice(format!("{} put the ticket back in the queue.", agent.name))
+        }
+        Event::Undelivered { cause, .. } => {
+            notice(format!("A message could not be delivered: {cause}"))
+        }
+        _ => new(ENGLISH.message(logged)?),
+    };
+    bubble.lists_choices = true;
+    Some(bubble)
+}
+
+pub async fn page(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    TicketPath(id): TicketPath,
+) -> Reply<Html<String>> {
+    render(&TicketPage::load(&runtime, &staff.agent, id, 0).await?)
+}
+
+struct Updates {
+    runtime: Runtime,
+    staff: Staff,
+    id: TicketId,
+    after: Seq,
+}
+
+impl View for Updates {
+    async fn render(&mut self) -> Reply<String> {
+        self.staff.still_signed_in(&self.runtime).await?;
+        let page = TicketPage::load(&self.runtime, &self.staff.agent, self.id, self.after).await?;
+        self.after = page.ticket.seq;
+        Ok(format!("{}{}", page.as_messages(), page.as_side()))
+    }
+}
+
+pub async fn updates(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    TicketPath(id): TicketPath,
+    Query(After { after }): Query<After>,
+) -> Response {
+    live::stream(runtime.watch(id), Updates { runtime, staff, id, after })
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Action {
+    Claim,
+    Release,
+    Resolve,
+    Reply { text: String },
+    Note { text: String },
+}
+
+pub async fn act(
+    State(runtime): State<Runtime>,
+    Staff { agent, .. }: Staff,
+    TicketPath(id): TicketPath,
+    Key(key): Key,
+    Form(action): Form<Action>,
+) -> Reply<StatusCode> {
+    let input = match action {
+        Action::Claim => Input::Claim(agent),
+        Action::Release => Input::Release(agent),
+        Action::Resolve => Input::Resolve(agent),
+        Action::Reply { text } => Input::Reply { agent, text: Text::new(&text)?, in_thread: false },
+        Action::Note { text } => Input::Note { agent, text: Text::new(&text)? },
+    };
+    runtime.submit(id, input, key).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+pub async fn claim_and_open(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    TicketPath(id): TicketPath,
+) -> Reply<Redirect> {
+    runtime.submit(id, Input::Claim(staff.agent), None).await?;
+    Ok(Redirect::to(&format!("/desk/tickets/{id}")))
+}

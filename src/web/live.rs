@@ -1,0 +1,48 @@
+//! Keeps a page current: server-sent events that carry HTML for the page to put in by id.
+
+use std::{convert::Infallible, time::Duration};
+
+use axum::response::{
+    IntoResponse, Response,
+    sse::{Event, KeepAlive, Sse},
+};
+use futures_util::stream;
+use serde::Deserialize;
+
+use super::error::Reply;
+use crate::{runtime::Watch, ticket::Seq};
+
+/// A busy queue changes far more often than anyone can read.
+const PAUSE: Duration = Duration::from_millis(100);
+
+/// The last message that the page already has.
+#[derive(Deserialize)]
+pub struct After {
+    pub after: Seq,
+}
+
+pub trait View: Send + 'static {
+    /// New messages, and the parts of the page that may have changed.
+    fn render(&mut self) -> impl Future<Output = Reply<String>> + Send;
+}
+
+/// Ends when the view fails, as when a session has run out. The browser then reconnects.
+pub fn stream(watch: Watch, view: impl View) -> Response {
+    let events = stream::unfold(
+        (watch, view, None),
+        async |(mut watch, mut view, last): (_, _, Option<String>)| {
+            loop {
+                if last.is_some() {
+                    tokio::time::sleep(PAUSE).await;
+                    watch.changed().await.then_some(())?;
+                }
+                let html = view.render().await.ok()?;
+                if last.as_ref() != Some(&html) {
+                    let event = Event::default().json_data(&html).ok()?;
+                    return Some((Ok::<_, Infallible>(event), (watch, view, Some(html))));
+                }
+            }
+        },
+    );
+    Sse::new(events).keep_alive(KeepAlive::default()).into_response()
+}

@@ -1,0 +1,114 @@
+//! Staff sign in with a link that works once. There are no passwords.
+
+use axum::{
+    Router,
+    extract::{FromRequestParts, State},
+    http::{StatusCode, request::Parts},
+    response::Redirect,
+    routing::{get, post},
+};
+use axum_extra::extract::CookieJar;
+use jiff::{SignedDuration, Timestamp};
+
+use super::{
+    error::{Problem, Reply},
+    extract::Path,
+    secret,
+};
+use crate::{
+    config::Settings,
+    runtime::Runtime,
+    store::{Changes, Commit, PassKind, Store},
+    ticket::Agent,
+};
+
+pub const DEFAULT_AGENT: &str = "Support";
+const COOKIE: &str = "baton_staff";
+const LINK_LIFE: SignedDuration = SignedDuration::from_hours(1);
+const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+pub fn routes() -> Router<Runtime> {
+    Router::new().route("/sign-in/{secret}", get(sign_in)).route("/sign-out", post(sign_out))
+}
+
+pub async fn sign_in_link(
+    store: &Store,
+    settings: &Settings,
+    agent: &Agent,
+) -> anyhow::Result<String> {
+    let (secret, now) = (secret::generate(), Timestamp::now());
+    let mut changes = Changes::default();
+    changes.drop_expired_passes(now);
+    changes.grant_pass(PassKind::Link, &secret::hash(&secret), agent, now + LINK_LIFE)?;
+    let _ = store.commit(changes).await?;
+    Ok(settings.link(&format!("/sign-in/{secret}")))
+}
+
+/// A signed-in staff member.
+pub struct Staff {
+    pub agent: Agent,
+    session: String,
+}
+
+impl Staff {
+    async fn find(runtime: &Runtime, session: String) -> Reply<Self> {
+        match runtime.store.pass_holder(PassKind::Session, &session, Timestamp::now()).await? {
+            Some(agent) => Ok(Self { agent, session }),
+            None => Err(sign_in_needed("This page is for staff.")),
+        }
+    }
+
+    /// For pages that stay open, which must stop updating when the session ends.
+    pub async fn still_signed_in(&self, runtime: &Runtime) -> Reply<()> {
+        Self::find(runtime, self.session.clone()).await.map(drop)
+    }
+}
+
+impl FromRequestParts<Runtime> for Staff {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
+        let jar = CookieJar::from_headers(&parts.headers);
+        Self::find(runtime, secret::hash(jar.get(COOKIE).map_or("", |cookie| cookie.value()))).await
+    }
+}
+
+async fn sign_in(
+    State(runtime): State<Runtime>,
+    Path(link): Path<String>,
+    already: Reply<Staff>,
+    jar: CookieJar,
+) -> Reply<(CookieJar, Redirect)> {
+    let (link, session, now) = (secret::hash(link), secret::generate(), Timestamp::now());
+    if let Some(agent) = runtime.store.pass_holder(PassKind::Link, &link, now).await? {
+        let mut changes = Changes::default();
+        changes.revoke_pass(&link);
+        changes.grant_pass(
+            PassKind::Session,
+            &secret::hash(&session),
+            &agent,
+            now + SESSION_LIFE,
+        )?;
+        if runtime.store.commit(changes).await? == Commit::Done {
+            return Ok((
+                jar.add(secret::cookie(COOKIE, session, &runtime.settings)),
+                Redirect::to("/desk"),
+            ));
+        }
+    }
+    already.map_err(|_| sign_in_needed("This link has been used, or has expired."))?;
+    Ok((jar, Redirect::to("/desk")))
+}
+
+async fn sign_out(State(runtime): State<Runtime>, staff: Staff) -> Reply<Redirect> {
+    let mut changes = Changes::default();
+    changes.revoke_pass(&staff.session);
+    let _ = runtime.store.commit(changes).await?;
+    Ok(Redirect::to("/desk"))
+}
+
+fn sign_in_needed(why: &str) -> Problem {
+    let message =
+        format!("{why} To get a sign-in link, run “baton sign-in NAME” where Baton runs.");
+    Problem::new(StatusCode::UNAUTHORIZED, "sign_in_needed", message)
+}
