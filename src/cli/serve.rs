@@ -31,7 +31,7 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     let entries = knowledge.entries().len();
 
     let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
-    let discord = Discord::connect(&settings).await?;
+    let discord = Discord::connect(&settings, &store).await?;
     if let Some(discord) = &discord {
         couriers.insert(Platform::Discord, Box::new(discord.clone()));
     }

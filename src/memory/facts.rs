@@ -97,7 +97,7 @@ fn bare_ids(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
         let token = found.as_str();
         let digits = token.bytes().filter(u8::is_ascii_digit).count();
         let before = &text[..found.start()];
-        let long_enough = token.len() >= 5 && digits >= 3 || before.ends_with('#') && digits >= 3;
+        let long_enough = digits >= 3 && (token.len() >= 5 || before.ends_with('#'));
         let is_price = before.ends_with(['$', '€', '£', '₹']);
         (long_enough && !is_price && !is_measure(token))
             .then_some((found.range(), FactKind::Identifier))

@@ -6,18 +6,19 @@ use serenity::all::{ChannelId, GetMessages, MessageId};
 use super::{Discord, messages::persist, refusal};
 use crate::{
     runtime::{Error, Runtime},
+    store::Store,
     ticket::Platform,
 };
 
 impl Discord {
     /// On the very first start, the channel's history is not Baton's to answer.
-    pub(super) async fn start_reading(&self, runtime: &Runtime) -> anyhow::Result<()> {
+    pub(super) async fn start_reading(&self, store: &Store) -> anyhow::Result<()> {
         let channel = self.support.to_string();
-        if runtime.store.bookmark(Platform::Discord, &channel).await?.is_none() {
+        if store.bookmark(Platform::Discord, &channel).await?.is_none() {
             let newest = self.support.messages(&self.http, GetMessages::new().limit(1)).await;
             let newest = newest.context("could not read discord.support_channel")?;
             let start = newest.first().map_or(self.support.get(), |message| message.id.get());
-            runtime.store.set_bookmark(Platform::Discord, &channel, &start.to_string()).await?;
+            store.set_bookmark(Platform::Discord, &channel, &start.to_string()).await?;
         }
         Ok(())
     }

@@ -48,7 +48,6 @@ impl EventHandler for Sessions {
 impl Discord {
     /// Runs until Discord refuses the connection for good.
     pub async fn listen(&self, runtime: &Runtime) -> anyhow::Result<()> {
-        self.start_reading(runtime).await?;
         let (streams, sessions) = mpsc::unbounded_channel();
         let handler = Sessions { discord: self.clone(), runtime: runtime.clone(), streams };
         let gateway = self.http.get_gateway().await.context("could not find Discord's gateway")?;

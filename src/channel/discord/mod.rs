@@ -20,6 +20,7 @@ use serenity::all::{
 
 use crate::{
     config::{self, Settings},
+    store::Store,
     ticket::{Agent, Customer, Platform},
 };
 
@@ -40,12 +41,12 @@ pub struct Discord {
 
 impl Discord {
     /// `None` if Discord is not configured.
-    pub async fn connect(settings: &Settings) -> anyhow::Result<Option<Self>> {
+    pub async fn connect(settings: &Settings, store: &Store) -> anyhow::Result<Option<Self>> {
         let Some(config) = settings.discord.clone() else { return Ok(None) };
         let http = Arc::new(http_client(&config)?);
         let me = http.get_current_user().await;
         let me = me.context("could not sign in to Discord. Check discord.token and the network")?;
-        Ok(Some(Self {
+        let discord = Self {
             http,
             desk_url: settings.link("/desk/tickets/"),
             bot: me.id,
@@ -54,7 +55,9 @@ impl Discord {
             queue: config.queue_channel.into(),
             staff: config.staff_role.into(),
             config,
-        }))
+        };
+        discord.start_reading(store).await?;
+        Ok(Some(discord))
     }
 
     fn customer(&self, user: UserId) -> Customer {

@@ -1,0 +1,62 @@
+//! The pages in a real browser. Nothing here reloads: what changes must arrive live.
+
+use crate::support::{CLEAR, Database, Setup, VAGUE, browser::Browser};
+
+#[tokio::test]
+#[ignore = "needs Chromium and chromedriver"]
+async fn a_customer_is_answered_then_handed_to_an_agent() {
+    let server =
+        Setup::new(Database::Sqlite).await.set("BATON_KNOWLEDGE__SEARCH", "hybrid").start();
+    let (customer, agent) = (Browser::start().await, Browser::start().await);
+    agent.visit(&server.sign_in_link("Robin")).await;
+    agent.press("Counts").await;
+    agent.sees("#count-confirmed", "0").await;
+
+    customer.visit(&server.url).await;
+    customer.screenshot("welcome").await;
+    customer.send(CLEAR).await;
+    customer.sees("#messages", "Source: Reset your password").await;
+    customer.sees("#controls", "Did that solve it?").await;
+    customer.screenshot("answer").await;
+    customer.press("Yes, solved").await;
+    customer.sees("#state", "Resolved").await;
+    agent.sees("#count-confirmed", "1").await;
+
+    agent.press("Queue").await;
+    agent.sees("#lists", "Nobody is waiting").await;
+    customer.press("New conversation").await;
+    customer.sees("main", "Your conversations").await;
+    customer.send(VAGUE).await;
+    customer.sees("#controls", "None of these").await;
+    customer.screenshot("buttons").await;
+    customer.press("Refund for a damaged item").await;
+    customer.sees("#messages", "you need not send it back").await;
+    customer.press("Talk to a human").await;
+    customer.sees("#state", "Waiting for a person").await;
+    customer
+        .send("It is order #A-10442, and the form won't take my photo. I'm on jo@example.com")
+        .await;
+
+    agent.sees("#lists", "Asked for a human").await;
+    agent.screenshot("queue").await;
+    agent.press("Claim").await;
+    agent.sees(".facts", "jo@example.com").await;
+    agent.type_in("textarea", "Second damaged parcel this month.").await;
+    agent.press("Add note").await;
+    agent.sees("#messages", "Note by Robin").await;
+    agent.type_in("textarea", "No photo needed. I have refunded A-10442 in full.").await;
+    agent.press("Reply").await;
+    customer.sees("#messages", "I have refunded A-10442").await;
+    assert!(!customer.text("body").await.unwrap().contains("Second damaged"));
+    agent.screenshot("desk").await;
+    customer.screenshot("chat").await;
+
+    let markup = "<img src=x onerror=\"document.body.remove()\"> **thanks**";
+    customer.send(markup).await;
+    agent.sees("#messages", markup).await;
+    agent.press("Resolve").await;
+    customer.sees("#state", "Resolved").await;
+    agent.press("Counts").await;
+    agent.sees("#count-escalated", "1").await;
+    agent.screenshot("counts").await;
+}

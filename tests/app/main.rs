@@ -1,0 +1,18 @@
+//! Tests of the whole program, run as its users run it.
+//!
+//! Those that need PostgreSQL, Chromium or the Discord simulator are ignored, and say why.
+
+#![allow(clippy::unwrap_used)]
+
+#[macro_use]
+mod support;
+
+mod api;
+mod bad_input;
+mod browser;
+mod crashes;
+mod discord;
+mod pages;
+mod search;
+mod startup;
+mod store;

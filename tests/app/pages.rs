@@ -1,0 +1,81 @@
+//! Who can reach which page.
+
+use reqwest::{Client, Method, RequestBuilder, header, redirect::Policy};
+use serde_json::json;
+
+use crate::support::{
+    Database, Server, UNKNOWN,
+    api::{Response, Ticket, text},
+};
+
+on_both_databases!(a_visitor_reaches_only_their_own_ticket, a_sign_in_link_works_once);
+
+fn browse(method: Method, url: &str, cookie: &str) -> RequestBuilder {
+    let client =
+        Client::builder().redirect(Policy::none()).tls_built_in_root_certs(false).build().unwrap();
+    client.request(method, url).header(header::COOKIE, cookie).header("X-Requested-With", "test")
+}
+
+/// The cookie that a response sets, and where it leads.
+async fn arrive(request: RequestBuilder) -> (String, String) {
+    let response = request.send().await.unwrap();
+    let header =
+        |name| response.headers()[name].to_str().unwrap().split(';').next().unwrap().to_owned();
+    (header("set-cookie"), header("location"))
+}
+
+async fn a_visitor_reaches_only_their_own_ticket(database: Database) {
+    let server = Server::start(database).await;
+    let open = || {
+        arrive(browse(Method::POST, &format!("{}/chat", server.url), "").form(&[("text", UNKNOWN)]))
+    };
+    let ((owner, path), (stranger, _)) = (open().await, open().await);
+    let (page, ticket) =
+        (format!("{}{path}", server.url), Ticket::new(&server.api, &path["/chat/".len()..]));
+    ticket.post("/notes", json!({"agent": "Ann", "text": "staff-only words"})).await.expect(202);
+
+    let own = Response::of(browse(Method::GET, &page, &owner)).await.expect(200);
+    assert!(text(&own).contains(UNKNOWN) && !text(&own).contains("staff-only"));
+    for cookie in [stranger.as_str(), ""] {
+        for route in ["", "/live?after=0"] {
+            Response::of(browse(Method::GET, &format!("{page}{route}"), cookie)).await.expect(404);
+        }
+        for route in ["/messages", "/answers", "/feedback", "/escalate"] {
+            Response::of(
+                browse(Method::POST, &format!("{page}{route}"), cookie).form(&[("text", "x")]),
+            )
+            .await
+            .expect(404);
+        }
+    }
+    let desk = format!("{}/desk", server.url);
+    let staff_ticket = format!("{desk}/tickets/{}", ticket.id);
+    for page in [&desk, &format!("{desk}/counts"), &staff_ticket] {
+        Response::of(browse(Method::GET, page, &owner)).await.expect(401);
+        Response::of(browse(Method::GET, &format!("{page}/live?after=0"), &owner))
+            .await
+            .expect(401);
+    }
+    Response::of(browse(Method::POST, &staff_ticket, &owner).form(&[("action", "resolve")]))
+        .await
+        .expect(401);
+    let forged = Client::new().post(format!("{page}/escalate")).header(header::COOKIE, &owner);
+    assert_eq!(Response::of(forged).await.problem(), (403, "forged_request"));
+}
+
+async fn a_sign_in_link_works_once(database: Database) {
+    let mut server = Server::start(database).await;
+    let unused = server.sign_in_link("Bo");
+    let (session, _) = arrive(browse(Method::GET, &server.desk, "")).await;
+    Response::of(browse(Method::GET, &server.desk, "")).await.expect(401);
+
+    server.crash_and_restart();
+    assert!(server.desk.ends_with("/desk"), "no new link is printed once someone has signed in");
+    let link_as_session = format!("baton_staff={}", unused.rsplit('/').next().unwrap());
+    Response::of(browse(Method::GET, &server.desk, &link_as_session)).await.expect(401);
+    Response::of(browse(Method::GET, &server.desk, &session)).await.expect(200);
+    Response::of(browse(Method::POST, &format!("{}/sign-out", server.url), &session))
+        .await
+        .expect(303);
+    Response::of(browse(Method::GET, &server.desk, &session)).await.expect(401);
+}

@@ -1,0 +1,131 @@
+//! The independent Discord simulator, behind its bridge.
+
+use std::process::{Command, Stdio};
+
+use reqwest::{Client, Method};
+use serde_json::{Value, json};
+
+use super::{
+    Process, Setup,
+    api::{Response, text},
+    eventually, needed,
+};
+
+pub struct Simcord {
+    pub state: Value,
+    http: Client,
+    _process: Process,
+}
+
+impl Simcord {
+    pub fn start() -> Self {
+        let mut command = Command::new(needed("BATON_TEST_PYTHON"));
+        command.arg(needed("BATON_TEST_SIMCORD")).stdout(Stdio::piped());
+        let mut process = Process(command.spawn().unwrap());
+        let state = serde_json::from_str(&process.read_until("\n")).unwrap();
+        Self { state, http: Client::new(), _process: process }
+    }
+
+    pub fn configure(&self, setup: Setup) -> Setup {
+        setup
+            .set("BATON_KNOWLEDGE__PATH", "sample")
+            .set("BATON_DISCORD__TOKEN", "test")
+            .set("BATON_DISCORD__API_URL", text(&self.state["http"]))
+            .set("BATON_DISCORD__GUILD", text(&self.state["guild"]))
+            .set("BATON_DISCORD__SUPPORT_CHANNEL", self.channel("support"))
+            .set("BATON_DISCORD__QUEUE_CHANNEL", self.channel("queue"))
+            .set("BATON_DISCORD__STAFF_ROLE", text(&self.state["staff_role"]))
+    }
+
+    pub fn channel(&self, name: &str) -> &str {
+        text(&self.state["channels"][name])
+    }
+
+    pub fn user(&self, name: &str) -> &str {
+        text(&self.state["users"][name])
+    }
+
+    pub async fn call(&self, method: Method, path: &str, body: Option<Value>) -> Response {
+        let request = self.http.request(method, format!("{}{path}", text(&self.state["http"])));
+        Response::of(match body {
+            Some(body) => request.json(&body),
+            None => request,
+        })
+        .await
+    }
+
+    pub async fn control(&self, action: &str, body: Value) -> Value {
+        self.call(Method::POST, &format!("/control/{action}"), Some(body)).await.expect(200)
+    }
+
+    /// The new message's id.
+    pub async fn write(&self, user: &str, channel: &str, content: &str) -> String {
+        let message = self
+            .control("message", json!({"user": user, "channel": channel, "content": content}))
+            .await;
+        text(&message["id"]).to_owned()
+    }
+
+    /// What the bot has posted for everyone in the channel to see.
+    pub async fn posts(&self, channel: &str) -> Vec<Value> {
+        let listed = self.call(Method::GET, &format!("/control/messages/{channel}"), None).await;
+        let public = |message: &&Value| message["flags"].as_u64().unwrap_or(0) & 64 == 0;
+        let by_the_bot =
+            |message: &&Value| message["author"]["id"] == self.state["bot"] && message["type"] == 0;
+        listed
+            .body
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(public)
+            .filter(by_the_bot)
+            .cloned()
+            .collect()
+    }
+
+    /// Waits for a post with this text anywhere in it, its embeds and buttons included.
+    pub async fn post_with(&self, channel: &str, wanted: &str) -> Value {
+        eventually(wanted, async || {
+            self.posts(channel).await.into_iter().find(|post| post.to_string().contains(wanted))
+        })
+        .await
+    }
+
+    /// Presses a button, and returns the record of how the bot answered.
+    pub async fn click(&self, user: &str, message: &Value, label: &str) -> Value {
+        let button = buttons(message).into_iter().find(|button| button["label"] == label);
+        let button = button.unwrap_or_else(|| panic!("no {label} in {message}"));
+        let click = json!({"user": user, "channel": message["channel_id"], "message": message["id"], "custom_id": button["custom_id"]});
+        self.answer_to(self.control("click", click).await).await
+    }
+
+    pub async fn answer_to(&self, interaction: Value) -> Value {
+        let path = format!("/control/interactions/{}", text(&interaction["id"]));
+        eventually("an answer to a click", async || {
+            Some(self.call(Method::GET, &path, None).await.body)
+                .filter(|record| record["responded"] == true)
+        })
+        .await
+    }
+
+    /// The last thing in the channel that only one person could see.
+    pub async fn last_whisper(&self, channel: &str) -> String {
+        let listed =
+            self.call(Method::GET, &format!("/control/messages/{channel}"), None).await.expect(200);
+        let mut whispers = listed
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|m| m["flags"].as_u64().unwrap_or(0) & 64 != 0);
+        text(&whispers.next_back().unwrap()["content"]).to_owned()
+    }
+}
+
+pub fn buttons(message: &Value) -> Vec<&Value> {
+    let rows = message["components"].as_array().into_iter().flatten();
+    rows.flat_map(|row| row["components"].as_array().unwrap()).collect()
+}
+
+pub fn labels(message: &Value) -> Vec<&str> {
+    buttons(message).into_iter().map(|button| text(&button["label"])).collect()
+}
