@@ -79,10 +79,7 @@ fn offer(hits: &[Hit], wording: &Wording) -> Reply {
         let passage = hit.passage();
         Choice {
             label: if shared { format!("{title} ({id})") } else { title.to_owned() },
-            description: excerpt(
-                passage.heading.as_ref().unwrap_or(&passage.text),
-                DESCRIPTION_CHARS,
-            ),
+            description: excerpt(&passage.preview(), DESCRIPTION_CHARS),
             meaning: Meaning::Entry { id: id.clone(), passage: hit.position },
         }
     };

@@ -1,3 +1,5 @@
+use pulldown_cmark::{Event, Parser, TagEnd};
+
 /// One thing that Baton can cite: an FAQ entry or an article.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -16,4 +18,18 @@ pub struct Passage {
     pub heading: Option<String>,
     /// Markdown.
     pub text: String,
+}
+
+impl Passage {
+    /// What the passage is about, as plain text: its heading, or else its own words.
+    pub fn preview(&self) -> String {
+        let words = |event| match event {
+            Event::Text(text) | Event::Code(text) => text.into_string(),
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+                " ".into()
+            }
+            _ => String::new(),
+        };
+        self.heading.clone().unwrap_or_else(|| Parser::new(&self.text).map(words).collect())
+    }
 }

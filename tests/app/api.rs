@@ -44,6 +44,7 @@ async fn a_vague_question_gets_buttons_that_work_after_a_kill(database: Database
     let (second, _) = server.api.ask(VAGUE).await;
     let options = asked["questions"][0]["options"].as_array().unwrap();
     assert_eq!(options.len(), 4);
+    assert!(!asked["questions"].to_string().contains("**"), "descriptions are plain text");
     assert!(options[..3].iter().all(|option| text(&option["source"]).starts_with("refund-")));
     assert_eq!(
         (&options[3]["label"], &options[3]["source"]),
