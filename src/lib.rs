@@ -7,6 +7,7 @@ pub mod config;
 pub mod handoff;
 pub mod knowledge;
 pub mod memory;
+pub mod model;
 pub mod runtime;
 pub mod stats;
 pub mod store;

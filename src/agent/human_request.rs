@@ -1,4 +1,4 @@
-//! Recognises a typed request for a person.
+//! Recognises a customer's request for a person, and the model's promise of one.
 
 use crate::pattern;
 
@@ -28,9 +28,44 @@ pub fn asks_for_a_human(text: &str) -> bool {
     REQUEST.find_iter(&text).any(|request| !DECLINED.is_match(&text[..request.start()]))
 }
 
+pattern!(
+    PROMISE = r"(?ix)
+        \b (?: i'll|i\ will|i've|i\ have|i'm|i\ am|let\ me ) (?: \s+ [a-z]+ ){0,2}? \s+
+           (?: escalat
+             | (?: transfer|connect|pass|hand|forward|rout|put|refer|send|sent|get|bring|loop|ask|notif|alert )
+               [^.!?]{0,50} \b (?: human|person|agent|colleague|team|staff|specialist|some(?:one|body)|representative|manager ) s? \b )
+      | \b (?: human|person|agent|colleague|team|staff|member|specialist|some(?:one|body)|representative|manager ) s?
+           (?: \s+ [a-z]+ ){0,4}? \s+ (?: will|is\ going\ to ) \s+ (?: [a-z]+ \s+ )?
+           (?: contact|reach\ out|get\ back|be\ in\ touch|be\ with\ you|follow\ up|take\ over|join|call\ you|assist\ you|help\ you ) \b"
+);
+pattern!(CONDITIONAL = r"(?i)\?|\b(?:if|once|when|after|would|can't|cannot|not|unable)\b");
+
+pub fn promises_a_human(reply: &str) -> bool {
+    let reply = reply.replace('’', "'");
+    reply
+        .split_inclusive(['.', '!', '?', '\n'])
+        .any(|sentence| PROMISE.is_match(sentence) && !CONDITIONAL.is_match(sentence))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tells_promises_from_offers() {
+        let promises = [
+            "I'll pass this on to a colleague.",
+            "Someone from our team will be in touch soon.",
+            "I've escalated this.",
+        ];
+        let offers = [
+            "Shall I connect you to an agent?",
+            "If it fails, our team will get back to you.",
+            "I'll send you the steps.",
+        ];
+        assert_eq!(promises.map(promises_a_human), [true; 3]);
+        assert_eq!(offers.map(promises_a_human), [false; 3]);
+    }
 
     #[test]
     fn tells_requests_from_mentions() {

@@ -5,41 +5,46 @@ use super::{
     small_talk::{self, SmallTalk},
 };
 use crate::{
-    knowledge::{Hit, Index, Verdict},
+    knowledge::{Entry, Hit, Index, Verdict},
     ticket::{Choice, Event, Logged, Meaning, Question, Reason, Reply, Source, TurnResult},
     wording::{Wording, excerpt},
 };
 
 const DESCRIPTION_CHARS: usize = 100;
 
+/// What is decided the same way whichever engine is in use.
+pub fn settle(index: &Index, unanswered: &[Logged]) -> Option<TurnResult> {
+    let typed = unanswered.iter().filter(|logged| chosen_entry(&logged.event).is_none());
+    let typed: Vec<_> = typed.filter_map(|logged| logged.event.customer_text()).collect();
+    if typed.iter().any(|text| asks_for_a_human(text)) {
+        return Some(TurnResult::hand_off(Reason::Requested));
+    }
+    let (id, position) = unanswered.iter().find_map(|logged| chosen_entry(&logged.event))?;
+    // A new question on the heels of a click is searched for together with it.
+    typed.iter().all(|text| small_talk::recognise(text).is_some()).then(|| {
+        match index.find(id, position) {
+            Some(hit) => TurnResult::Reply(quote(&hit)),
+            None => TurnResult::hand_off(Reason::NoAnswer),
+        }
+    })
+}
+
 pub async fn turn(
     index: &Index,
     wording: &Wording,
     unanswered: &[Logged],
 ) -> anyhow::Result<TurnResult> {
-    let mut texts: Vec<String> = vec![];
-    let mut chosen = None;
-    for Logged { event, .. } in unanswered {
-        match chosen_entry(event) {
-            Some((id, position)) => chosen = Some(index.find(id, position)),
-            None => texts.extend(event.customer_text()),
-        }
+    if unanswered.iter().any(|logged| matches!(logged.event, Event::ToolFinished { .. })) {
+        return Ok(TurnResult::hand_off(Reason::NeedsStaff));
     }
-    if texts.iter().any(|text| asks_for_a_human(text)) {
-        return Ok(TurnResult::hand_off(Reason::Requested));
-    }
+    let mut texts: Vec<_> =
+        unanswered.iter().filter_map(|logged| logged.event.customer_text()).collect();
     let mut small_talk = SmallTalk::Acknowledged;
     texts.retain(|text| small_talk::recognise(text).map(|kind| small_talk = kind).is_none());
-
-    let verdict = match chosen {
-        Some(Some(hit)) => Verdict::Answer(hit),
-        Some(None) => Verdict::Unknown,
-        None if texts.is_empty() => {
-            return Ok(TurnResult::SmallTalk(wording.say(small_talk.into())));
-        }
-        None => index.judge(index.search(&texts.join("\n")).await?),
-    };
-    Ok(match verdict {
+    if texts.is_empty() {
+        return Ok(TurnResult::SmallTalk(wording.say(small_talk.into())));
+    }
+    Ok(match index.judge(index.search(&texts.join("\n")).await?) {
         Verdict::Answer(hit) => TurnResult::Reply(quote(&hit)),
         Verdict::Ask(hits) => TurnResult::Reply(offer(&hits, wording)),
         Verdict::Unknown => TurnResult::hand_off(Reason::NoAnswer),
@@ -54,16 +59,12 @@ fn chosen_entry(event: &Event) -> Option<(&str, usize)> {
     }
 }
 
+pub fn source(entry: &Entry) -> Source {
+    Source { id: entry.id.clone(), title: entry.title.clone(), url: entry.url.clone() }
+}
+
 fn quote(hit: &Hit) -> Reply {
-    let entry = hit.entry;
-    let source =
-        Source { id: entry.id.clone(), title: entry.title.clone(), url: entry.url.clone() };
-    let passage = hit.passage();
-    let text = match &passage.heading {
-        Some(heading) => format!("**{heading}**\n\n{}", passage.text),
-        None => passage.text.clone(),
-    };
-    Reply { sources: vec![source], ..Reply::plain(text) }
+    Reply { sources: vec![source(hit.entry)], ..Reply::plain(hit.passage().with_heading()) }
 }
 
 fn offer(hits: &[Hit], wording: &Wording) -> Reply {

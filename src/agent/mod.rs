@@ -1,25 +1,100 @@
-//! One turn: from what the customer has said since the last reply to what the bot does about it.
+//! One turn: from what has happened since the last reply to what the bot does about it.
+//!
+//! A turn writes nothing. It returns a [`Thought`], which is committed whole or dropped whole.
 
+pub mod business;
+mod citations;
+mod compaction;
+mod conversation;
 mod human_request;
+mod job;
 mod local;
+mod meter;
+mod model_agent;
+mod narration;
+mod opening;
+mod session;
 mod small_talk;
+mod tools;
+
+use conversation::Conversation;
+pub use job::{ContextChange, Job, Records, Thought};
+pub use meter::Meter;
+pub use model_agent::{Limits, ModelAgent, Queue};
+use session::History;
 
 use crate::{
     knowledge::Index,
-    ticket::{Logged, TurnResult},
+    ticket::{Logged, Reason, TurnResult},
     wording::ENGLISH,
 };
 
 pub struct Engine {
     knowledge: Index,
+    model: Option<ModelAgent>,
 }
 
 impl Engine {
-    pub fn new(knowledge: Index) -> Self {
-        Self { knowledge }
+    pub fn new(knowledge: Index, model: Option<ModelAgent>) -> Self {
+        Self { knowledge, model }
     }
 
-    pub async fn turn(&self, unanswered: &[Logged]) -> anyhow::Result<TurnResult> {
-        local::turn(&self.knowledge, &ENGLISH, unanswered).await
+    pub fn model(&self) -> Option<&ModelAgent> {
+        self.model.as_ref()
+    }
+
+    /// Fails only if the records cannot be read. Any other fault ends in a reply or a hand-off.
+    pub async fn turn(&self, job: &Job<'_>) -> anyhow::Result<Thought> {
+        let ticket = job.ticket;
+        let history = match &self.model {
+            Some(agent) if ticket.introduced => History::load(agent, job).await?,
+            _ => None,
+        };
+        let read_to = match (&self.model, &history) {
+            (None, _) => ticket.handled,
+            (_, Some(history)) => history.session.read_to,
+            (_, None) => 0,
+        };
+        let news = job.events_after(read_to).await?;
+        let unanswered = &news[news.partition_point(|logged| logged.seq <= ticket.handled)..];
+
+        if let Some(result) = local::settle(&self.knowledge, unanswered) {
+            return Ok(result.into());
+        }
+        let Some(agent) = &self.model else {
+            return Ok(self.without_a_model(unanswered).await.into());
+        };
+        let conversation = Conversation::new(agent, &self.knowledge, job, history);
+        let error = match tokio::time::timeout(agent.limits.turn_timeout, conversation.reply(&news))
+            .await
+        {
+            Ok(Ok(thought)) => return Ok(thought),
+            Ok(Err(error)) => error,
+            Err(_) => anyhow::anyhow!("the turn took longer than limits.turn_timeout"),
+        };
+        tracing::warn!(ticket = %ticket.id, "the local engine takes over: {error:#}");
+        metrics::counter!("baton_model_fallbacks_total").increment(1);
+        Ok(match self.without_a_model(unanswered).await {
+            // The model might have known, so this says nothing about the knowledge base.
+            TurnResult::HandOff { .. } => TurnResult::hand_off(Reason::Failure).into(),
+            result => result.into(),
+        })
+    }
+
+    /// The model's summary for the card, if the model has had a part in this ticket.
+    pub async fn summarise(&self, job: &Job<'_>) -> anyhow::Result<Option<String>> {
+        let Some(agent) = &self.model else { return Ok(None) };
+        let Some(history) = History::load(agent, job).await? else { return Ok(None) };
+        let news = job.events_after(history.session.read_to).await?;
+        let conversation = Conversation::new(agent, &self.knowledge, job, Some(history));
+        tokio::time::timeout(agent.limits.turn_timeout, conversation.summarise_for_staff(&news))
+            .await?
+    }
+
+    async fn without_a_model(&self, unanswered: &[Logged]) -> TurnResult {
+        local::turn(&self.knowledge, &ENGLISH, unanswered).await.unwrap_or_else(|error| {
+            tracing::error!("search failed: {error:#}");
+            TurnResult::hand_off(Reason::Failure)
+        })
     }
 }

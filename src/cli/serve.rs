@@ -8,10 +8,10 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::database;
 use crate::{
-    agent::Engine,
+    agent::{self, Engine, ModelAgent, Queue, business::Business},
     channel::discord::Discord,
     config::Settings,
-    knowledge,
+    knowledge, model,
     runtime::{Courier, Runtime},
     ticket::{Agent, Platform},
     web,
@@ -30,13 +30,14 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     let knowledge = knowledge::load(&settings.knowledge).await?;
     let entries = knowledge.entries().len();
 
+    let engine = Engine::new(knowledge, model_agent(&settings).await?);
     let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
     let discord = Discord::connect(&settings, &store).await?;
     if let Some(discord) = &discord {
         couriers.insert(Platform::Discord, Box::new(discord.clone()));
     }
     let metrics = web::install_metrics()?;
-    let runtime = Runtime::start(settings, store, Engine::new(knowledge), couriers).await?;
+    let runtime = Runtime::start(settings, store, engine, couriers).await?;
     let stop = stop_signal()?;
     announce(&runtime, entries).await?;
 
@@ -58,6 +59,26 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     tokio::time::timeout(DRAIN, http).await.ok();
     runtime.shut_down().await;
     result
+}
+
+async fn model_agent(settings: &Settings) -> anyhow::Result<Option<ModelAgent>> {
+    let Some(client) = model::Client::new(&settings.model, &settings.context)? else {
+        return Ok(None);
+    };
+    if !settings.model.price_is_known() {
+        tracing::warn!("costs and spending limits assume Sonnet's prices. Set model.prices.");
+    }
+    let business = Business::connect(&settings.tools, &settings.mcp, &settings.accounts).await?;
+    let mut queues = settings.queues.clone();
+    queues
+        .entry(settings.handoff.queue.clone())
+        .or_insert(Queue { description: "Anything else".into() });
+    let limits = agent::Limits {
+        calls_per_turn: settings.limits.calls_per_turn,
+        turn_timeout: settings.limits.turn_timeout.get(),
+        calls_per_minute: settings.limits.enabled.then_some(settings.limits.model_calls_per_minute),
+    };
+    ModelAgent::new(client, business, &queues, limits).map(Some)
 }
 
 fn listen(settings: &Settings) -> std::io::Result<TcpListener> {

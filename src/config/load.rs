@@ -35,6 +35,14 @@ pub fn load(
 }
 
 fn checked(settings: Settings) -> anyhow::Result<Settings> {
+    settings.model.check()?;
+    let limits = &settings.limits;
+    let budgets =
+        [limits.dollars_per_ticket, limits.dollars_per_customer_day, limits.dollars_per_day];
+    ensure!(
+        budgets.iter().all(|dollars| *dollars >= 0.0),
+        "limits.dollars_per_… cannot be negative"
+    );
     if let Some(url) = &settings.database_url {
         ensure!(
             ["postgres://", "postgresql://"]

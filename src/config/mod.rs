@@ -4,6 +4,7 @@ mod load;
 mod period;
 
 use std::{
+    collections::BTreeMap,
     net::SocketAddr,
     num::{NonZeroU32, NonZeroU64},
     path::PathBuf,
@@ -15,7 +16,10 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
-use crate::knowledge;
+use crate::{
+    agent::{Queue, business},
+    knowledge, model,
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,7 +30,12 @@ pub struct Settings {
     pub database_url: Option<SecretString>,
     pub api_token: Option<SecretString>,
     pub knowledge: knowledge::Settings,
-    pub model: Model,
+    pub model: model::Settings,
+    pub context: model::ContextSettings,
+    pub tools: BTreeMap<String, business::HttpTool>,
+    pub mcp: BTreeMap<String, business::McpServer>,
+    pub accounts: business::Accounts,
+    pub queues: BTreeMap<String, Queue>,
     pub tickets: Tickets,
     pub handoff: Handoff,
     pub limits: Limits,
@@ -42,7 +51,12 @@ impl Default for Settings {
             database_url: None,
             api_token: None,
             knowledge: knowledge::Settings::default(),
-            model: Model::default(),
+            model: model::Settings::default(),
+            context: model::ContextSettings::default(),
+            tools: BTreeMap::new(),
+            mcp: BTreeMap::new(),
+            accounts: business::Accounts::default(),
+            queues: BTreeMap::new(),
             tickets: Tickets::default(),
             handoff: Handoff::default(),
             limits: Limits::default(),
@@ -62,19 +76,6 @@ impl Settings {
             None => format!("http://{}{path}", self.listen),
         }
     }
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Model {
-    pub provider: Provider,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Provider {
-    #[default]
-    Local,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -108,11 +109,26 @@ impl Default for Handoff {
 pub struct Limits {
     pub enabled: bool,
     pub messages_per_minute: NonZeroU32,
+    pub model_calls_per_minute: NonZeroU32,
+    pub dollars_per_ticket: f64,
+    pub dollars_per_customer_day: f64,
+    pub dollars_per_day: f64,
+    pub calls_per_turn: u32,
+    pub turn_timeout: Period,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { enabled: true, messages_per_minute: const { NonZeroU32::new(60).unwrap() } }
+        Self {
+            enabled: true,
+            messages_per_minute: const { NonZeroU32::new(60).unwrap() },
+            model_calls_per_minute: const { NonZeroU32::new(1000).unwrap() },
+            dollars_per_ticket: 2.0,
+            dollars_per_customer_day: 5.0,
+            dollars_per_day: 100.0,
+            calls_per_turn: 8,
+            turn_timeout: Period::seconds(90),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A summary by extraction: how the conversation began, and its latest steps.
+//! The card's summary: the model's if there is one, and by extraction whatever that does not cover.
 
 use crate::{
     ticket::{Event, Logged},
@@ -9,14 +9,25 @@ const QUOTE_CHARS: usize = 240;
 const FIRST_LINES: usize = 3;
 const LAST_LINES: usize = 5;
 
-pub fn extract(log: &[Logged]) -> String {
+pub fn of(log: &[Logged]) -> String {
+    let written = log.iter().rev().find_map(|logged| match &logged.event {
+        Event::Summarised { text, upto } => Some((text.trim(), *upto)),
+        _ => None,
+    });
+    let Some((text, upto)) = written else { return extract(log, true) };
+    let since = extract(&log[log.partition_point(|logged| logged.seq <= upto)..], false);
+    format!("{text}\n{since}").trim_end().to_owned()
+}
+
+/// How the events began, and their latest steps.
+fn extract(log: &[Logged], from_the_start: bool) -> String {
     let (mut lines, mut settled) = (vec![], 0);
     for Logged { event, .. } in log {
         if matches!(event, Event::BotReplied { small_talk: true, .. }) {
             // Neither the greeting nor its reply tells an agent anything.
             lines.truncate(settled);
         }
-        lines.extend(line(event, lines.is_empty()));
+        lines.extend(line(event, from_the_start && lines.is_empty()));
         if event.customer_text().is_none() {
             settled = lines.len();
         }
@@ -32,8 +43,8 @@ pub fn extract(log: &[Logged]) -> String {
 fn line(event: &Event, opening: bool) -> Option<String> {
     let quoted = |id, text: &str| ENGLISH.fill(id, [("text", excerpt(text, QUOTE_CHARS).into())]);
     Some(match event {
-        Event::CustomerWrote { text } if opening => quoted("summary-asked", text),
-        Event::CustomerWrote { text } => quoted("summary-added", text),
+        Event::CustomerWrote { text, .. } if opening => quoted("summary-asked", text),
+        Event::CustomerWrote { text, .. } => quoted("summary-added", text),
         Event::CustomerChose { .. } => quoted("summary-chose", &event.customer_text()?),
         Event::BotReplied { reply, .. } if reply.is_answer() => {
             ENGLISH.fill("summary-answered", [("title", reply.sources[0].title.as_str().into())])
@@ -43,6 +54,10 @@ fn line(event: &Event, opening: bool) -> Option<String> {
             let labels =
                 choices.map(|choice| choice.label.as_str()).collect::<Vec<_>>().join(" / ");
             ENGLISH.fill("summary-offered", [("labels", excerpt(&labels, QUOTE_CHARS).into())])
+        }
+        Event::BotReplied { reply, small_talk: false, .. } => quoted("summary-said", &reply.text),
+        Event::ToolFinished { call, result, .. } => {
+            excerpt(&ENGLISH.action(call, result), 2 * QUOTE_CHARS)
         }
         Event::Rated { solved: true } => ENGLISH.say("summary-solved"),
         Event::Rated { solved: false } => ENGLISH.say("summary-unhelpful"),

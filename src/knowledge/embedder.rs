@@ -1,6 +1,7 @@
 //! Sentence embeddings, computed on one thread of their own.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
 };
@@ -8,7 +9,7 @@ use std::{
 use anyhow::{Context, anyhow};
 use rten::{Model, ModelOptions, NodeId, RunOptions, ThreadPool};
 use rten_tensor::{NdTensor, prelude::*};
-use rten_text::tokenizer::{EncodeOptions, Tokenizer};
+use tokenizers::{EncodeOptions, Tokenizer, TruncationParams};
 use tokio::sync::oneshot;
 
 pub const TOKENIZER_FILE: &str = "tokenizer.json";
@@ -65,7 +66,7 @@ struct Encoder {
 
 impl Encoder {
     fn load(folder: &Path, pool: Arc<ThreadPool>) -> anyhow::Result<Self> {
-        let tokenizer = Tokenizer::from_file(folder.join(TOKENIZER_FILE))
+        let tokenizer = tokenizers::from_file(folder.join(TOKENIZER_FILE))
             .map_err(|error| anyhow!("{TOKENIZER_FILE}: {error}"))?;
         let model = ModelOptions::with_all_ops()
             .prepack_weights(true)
@@ -84,15 +85,22 @@ impl Encoder {
     /// One text at a time: in a quantised batch, each vector depends on its neighbours.
     fn serve(&self, inbox: &mpsc::Receiver<Request>) {
         for (text, reply) in inbox.iter().filter(|(_, reply)| !reply.is_closed()) {
-            reply.send(self.encode(&text)).ok();
+            // A text that trips a library must not take search down for everyone else.
+            let vector = catch_unwind(AssertUnwindSafe(|| self.encode(&text)));
+            reply
+                .send(vector.unwrap_or_else(|_| Err(anyhow!("the embedding model panicked"))))
+                .ok();
         }
     }
 
     fn encode(&self, text: &str) -> anyhow::Result<Vector> {
-        let limit = EncodeOptions { max_chunk_len: Some(MAX_TOKENS), ..Default::default() };
+        let mut limit = TruncationParams::default();
+        limit.max_length = MAX_TOKENS;
+        let options = EncodeOptions::default().without_padding().with_truncation(limit);
         let encoded =
-            self.tokenizer.encode(text, Some(limit)).map_err(|error| anyhow!("{error}"))?;
-        let ids: Vec<i32> = encoded.token_ids().iter().map(|&id| id as i32).collect();
+            self.tokenizer.encode(text, &options).wait().map_err(|error| anyhow!("{error}"))?;
+        let ids: Vec<i32> =
+            encoded.iter().flat_map(|text| text.ids()).map(|&id| id as i32).collect();
         let shape = [1, ids.len()];
         let values =
             [NdTensor::from_data(shape, ids), NdTensor::full(shape, 1), NdTensor::zeros(shape)];

@@ -21,6 +21,13 @@ pub struct Passage {
 }
 
 impl Passage {
+    pub fn with_heading(&self) -> String {
+        match &self.heading {
+            Some(heading) => format!("**{heading}**\n\n{}", self.text),
+            None => self.text.clone(),
+        }
+    }
+
     /// What the passage is about, as plain text: its heading, or else its own words.
     pub fn preview(&self) -> String {
         let words = |event| match event {

@@ -1,12 +1,12 @@
 //! Finds the identifiers in a message: emails, links, phone numbers, order and account ids.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use linkify::{LinkFinder, LinkKind};
 
 use crate::{
     pattern,
-    ticket::{FactKind, Found},
+    ticket::{Event, Fact, FactKind, Found, Logged},
 };
 
 /// A pasted log can hold thousands; past this many they would bury the ones that matter.
@@ -48,6 +48,30 @@ pub fn extract(text: &str) -> Vec<Found> {
     }
     spans.sort_by_key(|(span, _)| span.start);
     spans.into_iter().map(|(span, kind)| Found { kind, text: text[span].to_owned() }).collect()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PinnedFact {
+    pub fact: Fact,
+    /// A later fact corrected it. It stays visible, marked.
+    pub superseded: bool,
+}
+
+/// The facts in a log, in the order in which they were first said, each once.
+pub fn pinned(log: &[Logged]) -> Vec<PinnedFact> {
+    let (mut facts, mut positions) = (Vec::<PinnedFact>::new(), HashMap::<_, usize>::new());
+    for Logged { event, .. } in log {
+        let Event::Pinned(fact) = event else { continue };
+        if let Some(&old) = fact.replaces.as_ref().and_then(|text| positions.get(text)) {
+            facts[old].superseded = true;
+        }
+        let position = *positions.entry(&fact.text).or_insert(facts.len());
+        match facts.get_mut(position) {
+            Some(known) => known.superseded &= fact.replaces.is_none(),
+            None => facts.push(PinnedFact { fact: fact.clone(), superseded: false }),
+        }
+    }
+    facts
 }
 
 fn links(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {

@@ -19,6 +19,7 @@ impl Runtime {
         // Last, because a turn that was still running could have written to it.
         let mut changes = Changes::default();
         changes.forget_memory(customer);
+        changes.forget_spending(customer);
         let _ = self.store.commit(changes).await?;
         self.store.scrub().await
     }

@@ -1,6 +1,12 @@
-use super::Runtime;
+use super::{Error, Runtime};
+use crate::ticket::{Input, TicketId};
 
 impl Runtime {
+    /// Whether the lease that `input` renews may still be held. A store that is down takes none away.
+    pub(super) async fn renews(&self, id: TicketId, input: Input) -> bool {
+        !matches!(self.submit(id, input, None).await, Err(Error::Rejected(_)))
+    }
+
     /// Runs `work` while `renew` keeps its lease. `None` if `renew` reports that it is lost.
     pub(super) async fn under_lease<T, F: Future<Output = bool>>(
         &self,

@@ -1,11 +1,14 @@
-//! How fast one customer may write.
+//! How fast one customer may write, and how much the model may cost.
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use super::{Error, Runtime};
 use crate::{
+    agent::Meter,
     config,
-    ticket::{Customer, TicketId},
+    store::Changes,
+    ticket::{Customer, Ticket, TicketId},
 };
 
 pub struct Limits {
@@ -17,16 +20,49 @@ impl Limits {
         let quota = Quota::per_minute(settings.messages_per_minute);
         Self { messages: settings.enabled.then(|| RateLimiter::keyed(quota)) }
     }
+}
 
-    pub fn forget_quiet_customers(&self) {
-        if let Some(messages) = &self.messages {
-            messages.retain_recent();
-            messages.shrink_to_fit();
-        }
-    }
+fn today() -> Date {
+    TimeZone::UTC.to_datetime(Timestamp::now()).date()
 }
 
 impl Runtime {
+    /// Turns that run at the same moment each see the same allowance, so a limit can be passed by
+    /// the calls that were under way.
+    pub(super) async fn meter_for(&self, ticket: &Ticket) -> anyhow::Result<Meter> {
+        let limits = &self.settings.limits;
+        if !limits.enabled || self.engine.model().is_none() {
+            return Ok(Meter::new(None));
+        }
+        let spent = self.store.spent_on(today(), &ticket.customer).await?;
+        let budgets = [
+            (limits.dollars_per_ticket, ticket.spent_micros),
+            (limits.dollars_per_customer_day, spent.by_customer),
+            (limits.dollars_per_day, spent.by_all),
+        ];
+        Ok(Meter::new(
+            budgets.into_iter().map(|(dollars, spent)| (dollars * 1e6) as i64 - spent).min(),
+        ))
+    }
+
+    pub(super) fn count_spending(&self, changes: &mut Changes, customer: &Customer, micros: i64) {
+        if self.settings.limits.enabled && micros > 0 {
+            changes.add_spending(today(), customer, micros);
+        }
+    }
+
+    /// Forgets what no limit depends on any more. `tidied` is the last day on which it ran.
+    pub(super) async fn tidy_limits(&self, tidied: &mut Option<Date>) -> anyhow::Result<()> {
+        if let Some(messages) = &self.limits.messages {
+            messages.retain_recent();
+            messages.shrink_to_fit();
+        }
+        if tidied.replace(today()) != Some(today()) {
+            self.store.drop_spending_before(today()).await?;
+        }
+        Ok(())
+    }
+
     pub async fn admit_writer_of(&self, id: TicketId) -> Result<(), Error> {
         match self.limits.messages {
             Some(_) => self.admit(&self.ticket(id).await?.customer),

@@ -2,6 +2,8 @@
 //!
 //! Everything that is still to be done is a row, so a crash at any point loses nothing.
 
+mod actions;
+mod attachments;
 mod erase;
 mod error;
 mod lease;
@@ -9,12 +11,14 @@ mod limits;
 mod live;
 mod outbox;
 mod reading;
+mod records;
 mod submit;
 mod timers;
 mod turns;
 
 use std::{collections::HashMap, ops::Deref, sync::Arc, time::Duration};
 
+pub use attachments::MAX_FILE_BYTES;
 pub use error::Error;
 use jiff::SignedDuration;
 pub use outbox::{Courier, Parcel, SendError};
@@ -84,13 +88,19 @@ impl Runtime {
             engine,
             couriers,
         }));
+        for frozen in runtime.engine.model().into_iter().flat_map(|agent| agent.prompts()) {
+            runtime
+                .store
+                .keep_prompt(&frozen.hash, &serde_json::to_string(&frozen.prompt)?)
+                .await?;
+        }
         if !runtime.store.is_shared() {
             runtime.reclaim_leases().await?;
         }
-        runtime.tasks.spawn(runtime.clone().fire_timers());
-        runtime.tasks.spawn(runtime.clone().keep_house());
+        runtime.spawn(runtime.clone().fire_timers());
+        runtime.spawn(runtime.clone().keep_house());
         if !runtime.couriers.is_empty() {
-            runtime.tasks.spawn(runtime.clone().empty_outbox());
+            runtime.spawn(runtime.clone().empty_outbox());
         }
         Ok(runtime)
     }
@@ -101,6 +111,11 @@ impl Runtime {
         if tokio::time::timeout(SHUTDOWN_GRACE, self.tasks.wait()).await.is_err() {
             tracing::warn!(tasks = self.tasks.len(), "stopping now; unfinished work will resume");
         }
+    }
+
+    /// Work that shutting down waits for.
+    fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(work);
     }
 
     fn rules(&self) -> Rules {

@@ -10,7 +10,7 @@ use super::{Error, Runtime};
 use crate::{
     handoff::Card,
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Input, Logged, Ticket},
+    ticket::{Approval, Input, Logged, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
@@ -19,7 +19,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// With the pauses between them, about a day.
 const MAX_ATTEMPTS: i64 = 150;
 
-/// A chat platform's sending side. Both methods return the id of the last message they posted.
+/// A chat platform's sending side. Those methods that post return the id of the last message they posted.
 #[async_trait]
 pub trait Courier: Send + Sync {
     /// Shows one event in the ticket's thread.
@@ -27,6 +27,16 @@ pub trait Courier: Send + Sync {
 
     /// Posts the card in the staff channel, or edits the one that is there.
     async fn post_card(&self, parcel: &Parcel, card: &Card) -> Result<Option<String>, SendError>;
+
+    /// Asks in the staff channel whether an action may run.
+    async fn post_approval(
+        &self,
+        parcel: &Parcel,
+        approval: &Approval,
+    ) -> Result<Option<String>, SendError>;
+
+    /// Shows for some seconds that a reply is coming, where the platform can.
+    async fn show_typing(&self, ticket: &Ticket);
 }
 
 pub struct Parcel {
@@ -71,8 +81,7 @@ impl Runtime {
                 due.into_iter().map(|delivery| self.store.lease(delivery, self.lease_end()));
             for delivery in futures_util::future::try_join_all(leases).await?.into_iter().flatten()
             {
-                self.tasks
-                    .spawn(self.clone().attempt(delivery, slots.clone().acquire_owned().await?));
+                self.spawn(self.clone().attempt(delivery, slots.clone().acquire_owned().await?));
             }
         }
         Ok(())
@@ -109,6 +118,14 @@ impl Runtime {
                     courier.post(&parcel, &event).await
                 }
                 _ => Ok(None),
+            },
+            Lane::Approval => match parcel
+                .ticket
+                .waiting_approvals()
+                .find(|approval| approval.seq == delivery.seq)
+            {
+                Some(approval) => courier.post_approval(&parcel, approval).await,
+                None => Ok(None),
             },
             Lane::Card => match self.card(&parcel.ticket).await? {
                 Some(card) => courier.post_card(&parcel, &card).await,
@@ -148,7 +165,7 @@ impl Runtime {
         let Delivery { ticket, lane, seq, .. } = delivery;
         let input = match (lane, error) {
             // Logging it would refresh the card, which would fail again. The desk still has it.
-            (Lane::Card, _) => return Ok(()),
+            (Lane::Card | Lane::Approval, _) => return Ok(()),
             (Lane::Thread, SendError::ThreadGone) => Input::ThreadGone,
             (Lane::Thread, error) => Input::Undelivered { seq, cause: format!("{error:#}") },
         };

@@ -35,7 +35,7 @@ pub struct Accepted {
 }
 
 /// Adds rows that must commit with an input or not at all.
-pub(super) type Alongside<'a> = &'a (dyn Fn(&mut Changes) -> anyhow::Result<()> + Sync);
+pub(super) type Alongside<'a> = &'a (dyn Fn(&mut Changes) + Sync);
 
 /// The version of a ticket that has no row yet.
 const UNSAVED: i64 = 0;
@@ -47,7 +47,11 @@ impl Runtime {
         let id = TicketId(Uuid::now_v7());
         let ticket =
             Ticket { customer_name, thread, ..Ticket::new(id, customer, Timestamp::now()) };
-        self.detached(id, Some(ticket), Input::Message(message), key).await
+        let runtime = self.clone();
+        self.detached(async move {
+            runtime.apply(id, Some(ticket), Input::Message(message), key.as_deref(), &|_| {}).await
+        })
+        .await
     }
 
     /// A repeat of `key` returns the first result and does nothing.
@@ -57,29 +61,27 @@ impl Runtime {
         input: Input,
         key: Option<String>,
     ) -> Result<Accepted, Error> {
-        self.detached(id, None, input, key).await
+        let runtime = self.clone();
+        self.detached(async move { runtime.submit_with(id, input, key, &|_| {}).await }).await
     }
 
+    /// Must run to its end, on a task that nobody cancels.
     pub(super) async fn submit_with(
         &self,
         id: TicketId,
         input: Input,
+        key: Option<String>,
         alongside: Alongside<'_>,
     ) -> Result<Accepted, Error> {
-        self.apply(id, None, input, None, alongside).await
+        self.apply(id, None, input, key.as_deref(), alongside).await
     }
 
     /// On a task of its own, so that a caller who hangs up cannot part a commit from its effects.
-    async fn detached(
+    pub(super) async fn detached(
         &self,
-        id: TicketId,
-        new: Option<Ticket>,
-        input: Input,
-        key: Option<String>,
+        submit: impl Future<Output = Result<Accepted, Error>> + Send + 'static,
     ) -> Result<Accepted, Error> {
-        let runtime = self.clone();
-        let task = async move { runtime.apply(id, new, input, key.as_deref(), &|_| Ok(())).await };
-        self.tasks.spawn(task).await.context("an input's task failed")?
+        self.tasks.spawn(submit).await.context("an input's task failed")?
     }
 
     async fn apply(
@@ -117,7 +119,7 @@ impl Runtime {
                 self.record(&mut changes, &before, decision, now)?;
             }
             if receipt.seq.is_ok() {
-                alongside(&mut changes)?;
+                alongside(&mut changes);
             }
             if let Some(key) = key {
                 changes.keep_receipt(key, &receipt)?;
@@ -159,18 +161,20 @@ impl Runtime {
         changes.append(ticket.id, &decision.events)?;
         let delivery =
             |platform, lane, seq| Delivery { ticket: ticket.id, platform, lane, seq, attempts: 0 };
+        let to_staff = |changes: &mut Changes, lane, seq| {
+            self.couriers
+                .keys()
+                .for_each(|platform| changes.enqueue(delivery(*platform, lane, seq), now));
+        };
         for effect in &decision.effects {
             match *effect {
                 Effect::Deliver(seq) => {
                     changes.enqueue(delivery(ticket.customer.platform, Lane::Thread, seq), now)
                 }
-                Effect::RefreshCard => {
-                    for platform in self.couriers.keys() {
-                        changes.enqueue(delivery(*platform, Lane::Card, before.version + 1), now);
-                    }
-                }
+                Effect::RefreshCard => to_staff(changes, Lane::Card, before.version + 1),
+                Effect::AskStaff(seq) => to_staff(changes, Lane::Approval, seq),
                 Effect::Forget => changes.forget(ticket.id),
-                Effect::RunTurn => {}
+                Effect::RunTurn | Effect::RunTool(_) | Effect::Summarise => {}
             }
         }
         Ok(())
@@ -188,9 +192,15 @@ impl Runtime {
         self.any_change.send_replace(());
         for effect in effects {
             match effect {
-                Effect::RunTurn => self.spawn_turn(live.clone(), stored.clone()),
-                Effect::Deliver(_) | Effect::RefreshCard => self.outbox_filled.notify_one(),
-                Effect::Forget => {}
+                Effect::RunTurn => self.spawn(self.clone().run_turn(live.clone(), stored.clone())),
+                Effect::RunTool(seq) => self.spawn(self.clone().run_action(stored.clone(), seq)),
+                Effect::Summarise if self.engine.model().is_some() => {
+                    self.spawn(self.clone().summarise(stored.clone()))
+                }
+                Effect::Deliver(_) | Effect::RefreshCard | Effect::AskStaff(_) => {
+                    self.outbox_filled.notify_one()
+                }
+                Effect::Summarise | Effect::Forget => {}
             }
         }
     }

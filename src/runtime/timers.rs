@@ -37,9 +37,8 @@ impl Runtime {
     pub(super) async fn reclaim_leases(&self) -> anyhow::Result<()> {
         let now = Timestamp::now();
         self.store.expire_delivery_leases(now).await?;
-        let mut leased = self.store.due(now + self.rules().lease, 16 * BATCH as i64).await?;
-        leased.retain(|ticket| ticket.running_turn().is_some());
-        self.submit_to_all(&leased, Input::TurnLost).await
+        let leased = self.store.due(now + self.rules().lease, 16 * BATCH as i64).await?;
+        self.submit_to_all(&leased, Input::LeasesLost).await
     }
 
     pub(super) async fn submit_to_all(
@@ -55,8 +54,11 @@ impl Runtime {
     }
 
     pub(super) async fn keep_house(self) {
+        let mut tidied = None;
         loop {
-            self.limits.forget_quiet_customers();
+            if let Err(error) = self.tidy_limits(&mut tidied).await {
+                tracing::warn!("could not drop old spending: {error:#}");
+            }
             match self.store.recent_waits(WAITS_TO_JUDGE_BY).await {
                 Ok(mut waits) => {
                     // Three in four were claimed within this time.

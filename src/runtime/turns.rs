@@ -1,55 +1,129 @@
-//! Runs the engine for one turn, and hands its result back as one more input.
+//! Runs the engine for a turn or a summary, and hands its result back as one more input.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{Error, Runtime, live::Live};
 use crate::{
-    store::Stored,
-    ticket::{Input, Reason, Ticket, TurnResult},
+    agent::{Job, Meter, Thought},
+    store::{Changes, Stored},
+    ticket::{Finding, Input, Spend, Ticket},
 };
 
-impl Runtime {
-    pub(super) fn spawn_turn(&self, live: Arc<Live>, stored: Arc<Stored>) {
-        let runtime = self.clone();
-        self.tasks.spawn(async move { runtime.run_turn(&live, &stored.ticket).await });
-    }
+/// A reply that comes sooner than this needs no sign that it is coming.
+const TYPING_AFTER: Duration = Duration::from_millis(400);
+const TYPING_EVERY: Duration = Duration::from_secs(8);
 
-    async fn run_turn(&self, live: &Live, ticket: &Ticket) {
-        let (began, id, epoch) = (Instant::now(), ticket.id, ticket.epoch);
-        let renew = || async {
-            !matches!(self.submit(id, Input::TurnAlive(epoch), None).await, Err(Error::Rejected(_)))
-        };
-        let mut committed = live.committed.subscribe();
-        let overtaken = committed.wait_for(|latest| {
-            latest.as_ref().is_some_and(|latest| latest.ticket.running_turn() != Some(epoch))
-        });
-        let result = tokio::select! {
-            result = self.under_lease(self.think(ticket), renew) => result,
-            _ = overtaken => None,
-        };
-        let Some(result) = result else { return };
-        tracing::debug!(ticket = %id, epoch, "turn finished");
-        let done = match result {
-            Ok(result) => self.submit_with(id, Input::TurnDone(epoch, result), &|_| Ok(())).await,
-            Err(error) => Err(error.into()),
-        };
-        match done {
-            Ok(_) => metrics::histogram!("baton_turn_seconds").record(began.elapsed()),
+impl Runtime {
+    pub(super) async fn run_turn(self, live: Arc<Live>, stored: Arc<Stored>) {
+        let (began, ticket) = (Instant::now(), &stored.ticket);
+        match self.take_turn(&live, ticket).await {
+            Ok(()) => metrics::histogram!("baton_turn_seconds").record(began.elapsed()),
             Err(Error::Internal(error)) => {
-                tracing::warn!(ticket = %id, "a turn failed, and will run again: {error:#}");
+                tracing::warn!(ticket = %ticket.id, "a turn failed, and will run again: {error:#}")
             }
             Err(_) => {}
         }
     }
 
-    /// An error here is the store's, and passes. An engine's error goes to a human at once.
-    async fn think(&self, ticket: &Ticket) -> anyhow::Result<TurnResult> {
-        let _slot = self.turn_slots.acquire().await?;
-        let unanswered =
-            self.store.events(ticket.id, ticket.handled, ticket.seq - ticket.handled).await?;
-        Ok(self.engine.turn(&unanswered).await.unwrap_or_else(|error| {
-            tracing::error!(ticket = %ticket.id, "the engine failed: {error:#}");
-            TurnResult::hand_off(Reason::Failure)
-        }))
+    async fn take_turn(&self, live: &Live, ticket: &Ticket) -> Result<(), Error> {
+        let (id, epoch, meter) = (ticket.id, ticket.epoch, self.meter_for(ticket).await?);
+        let think = async {
+            let _slot = self.turn_slots.acquire().await?;
+            self.engine.turn(&Job { ticket, records: &self.store, meter: &meter }).await
+        };
+        let mut committed = live.committed.subscribe();
+        let overtaken = committed.wait_for(|latest| {
+            latest.as_ref().is_some_and(|latest| latest.ticket.running_turn() != Some(epoch))
+        });
+        let thought = tokio::select! {
+            thought = self.under_lease(think, || self.renews(id, Input::TurnAlive(epoch))) => thought,
+            _ = overtaken => None,
+            () = self.show_typing(ticket) => None,
+        };
+        tracing::debug!(ticket = %id, epoch, "turn finished");
+        let spend = meter.total();
+        let result = match thought {
+            Some(Ok(thought)) => self.commit_thought(ticket, thought, spend.clone()).await,
+            Some(Err(error)) => Err(error.into()),
+            None => Err(crate::ticket::Rejection::StaleTurn.into()),
+        };
+        if result.is_err() {
+            self.record_spend(ticket, spend).await?;
+        }
+        result
+    }
+
+    async fn commit_thought(
+        &self,
+        ticket: &Ticket,
+        thought: Thought,
+        spend: Option<Spend>,
+    ) -> Result<(), Error> {
+        let Thought { result, mut findings, context, memory } = thought;
+        let micros = spend.as_ref().map_or(0, |spend| spend.micros);
+        findings.extend(spend.map(Finding::Spent));
+        let alongside = |changes: &mut Changes| {
+            if let Some(context) = &context {
+                changes.add_context(
+                    ticket.id,
+                    ticket.epoch,
+                    &context.page,
+                    context.replaces_earlier,
+                );
+            }
+            for (path, text) in &memory {
+                changes.write_memory(&ticket.customer, path, text.as_deref());
+            }
+            self.count_spending(changes, &ticket.customer, micros);
+        };
+        self.submit_with(
+            ticket.id,
+            Input::TurnDone(ticket.epoch, result, findings),
+            None,
+            &alongside,
+        )
+        .await
+        .map(drop)
+    }
+
+    async fn record_spend(&self, ticket: &Ticket, spend: Option<Spend>) -> Result<(), Error> {
+        let Some(spend) = spend else { return Ok(()) };
+        let micros = spend.micros;
+        let alongside =
+            |changes: &mut Changes| self.count_spending(changes, &ticket.customer, micros);
+        self.submit_with(ticket.id, Input::Spent(spend), None, &alongside).await.map(drop)
+    }
+
+    /// Best effort: the card is whole without it.
+    pub(super) async fn summarise(self, stored: Arc<Stored>) {
+        let ticket = &stored.ticket;
+        let work = async {
+            let meter: Meter = self.meter_for(ticket).await?;
+            let job = Job { ticket, records: &self.store, meter: &meter };
+            let summary = self.stopping.run_until_cancelled(self.engine.summarise(&job)).await;
+            self.record_spend(ticket, meter.total()).await?;
+            if let Some(text) = summary.transpose()?.flatten() {
+                self.submit(ticket.id, Input::Summary { text, upto: ticket.seq }, None).await?;
+            }
+            Ok(())
+        };
+        if let Err(Error::Internal(error)) = work.await {
+            tracing::warn!(ticket = %ticket.id, "the card keeps its plain summary: {error:#}");
+        }
+    }
+
+    /// Never returns.
+    async fn show_typing(&self, ticket: &Ticket) {
+        let Some(courier) = self.couriers.get(&ticket.customer.platform) else {
+            return std::future::pending().await;
+        };
+        tokio::time::sleep(TYPING_AFTER).await;
+        loop {
+            courier.show_typing(ticket).await;
+            tokio::time::sleep(TYPING_EVERY).await;
+        }
     }
 }

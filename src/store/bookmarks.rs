@@ -14,7 +14,7 @@ impl Store {
             platform.to_string(),
             channel,
         );
-        Ok(self.first(query).await?.map(|(message,)| message))
+        self.value(query).await
     }
 
     pub async fn set_bookmark(

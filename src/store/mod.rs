@@ -3,11 +3,13 @@
 //! Reads are methods of [`Store`]. Writes are collected in [`Changes`] and committed together.
 
 mod bookmarks;
+mod context;
 mod memories;
 mod outbox;
 mod passes;
 mod postgres;
 mod receipts;
+mod spending;
 mod sql;
 mod sqlite;
 mod tickets;
@@ -92,6 +94,14 @@ impl Store {
             Backend::Sqlite(database) => statement.fetch(&mut *database.reader().await).await?,
             Backend::Postgres(pool) => statement.fetch(&mut *pool.acquire().await?).await?,
         })
+    }
+
+    /// The one column of the first row.
+    async fn value<T>(&self, statement: Statement) -> anyhow::Result<Option<T>>
+    where
+        (T,): Row,
+    {
+        Ok(self.first::<(T,)>(statement).await?.map(|(value,)| value))
     }
 
     async fn first<T: Row>(&self, statement: Statement) -> anyhow::Result<Option<T>> {

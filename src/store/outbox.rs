@@ -14,6 +14,7 @@ use crate::ticket::{Platform, Seq, TicketId};
 pub enum Lane {
     Thread,
     Card,
+    Approval,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,13 +119,13 @@ impl Store {
     }
 
     pub async fn outbox_size(&self) -> anyhow::Result<i64> {
-        Ok(self.first(sql!("SELECT count(*) FROM outbox")).await?.map_or(0, |(count,)| count))
+        Ok(self.value(sql!("SELECT count(*) FROM outbox")).await?.unwrap_or(0))
     }
 
     /// The platform's id for the last message that was sent in this lane before this delivery.
     pub async fn previous_post(&self, delivery: Delivery) -> anyhow::Result<Option<String>> {
         let query = "SELECT message FROM posts WHERE ticket = $1 AND platform = $2 AND lane = $3
                      AND seq < $4 ORDER BY seq DESC LIMIT 1";
-        Ok(self.first(delivery.statement(query, [])).await?.map(|(message,)| message))
+        self.value(delivery.statement(query, [])).await
     }
 }

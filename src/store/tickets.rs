@@ -26,9 +26,11 @@ impl Changes {
             ticket.wake_at().into(),
             ticket.opened_at.into(),
         ]);
-        let insert = "INSERT INTO tickets (id, customer, thread, status, outcome, priority, queued_at,
-                                           waited, state, wake_at, opened_at, version)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 1) ON CONFLICT DO NOTHING";
+        let insert =
+            "INSERT INTO tickets (id, customer, thread, status, outcome, priority, queued_at,
+                                           waited, approvals, state, wake_at, opened_at, version)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 1)
+                      ON CONFLICT DO NOTHING";
         self.0.push(Statement::new(insert, values).guarding());
         Ok(())
     }
@@ -43,11 +45,12 @@ impl Changes {
             ticket.wake_at(),
         );
         self.0.push(update.guarding());
-        // Most inputs change none of these, and setting them would rewrite five indexes.
+        // Most inputs change none of these, and setting them would rewrite six indexes.
         let values = searchable(ticket);
         if values != searchable(&before.ticket) {
             let update = "UPDATE tickets SET customer = $2, thread = $3, status = $4, outcome = $5,
-                                             priority = $6, queued_at = $7, waited = $8 WHERE id = $1";
+                                             priority = $6, queued_at = $7, waited = $8, approvals = $9
+                          WHERE id = $1";
             self.0.push(Statement::new(update, values));
         }
         Ok(())
@@ -71,6 +74,8 @@ impl Changes {
     pub fn forget(&mut self, ticket: TicketId) {
         self.0.extend([
             sql!("DELETE FROM events WHERE ticket = $1", ticket),
+            sql!("DELETE FROM context WHERE ticket = $1", ticket),
+            sql!("DELETE FROM attachments WHERE ticket = $1", ticket),
             sql!("DELETE FROM receipts WHERE ticket = $1", ticket),
         ]);
     }
@@ -91,6 +96,7 @@ fn searchable(ticket: &Ticket) -> Vec<Value> {
         handoff.map(|handoff| handoff.at).into(),
         // Staff who step in by themselves kept nobody waiting.
         waited.filter(|millis| *millis > 0).into(),
+        Some(ticket.waiting_approvals().count() as i64).filter(|count| *count > 0).into(),
     ]
 }
 
@@ -136,12 +142,21 @@ impl Store {
         .await
     }
 
+    /// Oldest first.
+    pub async fn awaiting_approval(&self, limit: i64) -> anyhow::Result<Vec<Ticket>> {
+        self.tickets(sql!(
+            "SELECT state FROM tickets WHERE approvals IS NOT NULL ORDER BY opened_at LIMIT $1",
+            limit
+        ))
+        .await
+    }
+
     pub async fn count_with_staff(&self, status: &str) -> anyhow::Result<i64> {
         let query = sql!(
             "SELECT count(*) FROM tickets WHERE status = $1 AND queued_at IS NOT NULL",
             status
         );
-        Ok(self.first(query).await?.map_or(0, |(count,)| count))
+        Ok(self.value(query).await?.unwrap_or(0))
     }
 
     /// The tickets with a deadline at or before `time`, earliest first.

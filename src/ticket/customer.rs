@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Reason, Rejection, Said, Seq,
-    Standing, Status, decide::Step,
+    Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason, Rejection,
+    Said, Seq, Standing, Status, decide::Step,
 };
 
 const SUBJECT_CHARS: usize = 120;
@@ -15,15 +15,19 @@ impl Step<'_> {
         if let Some(open) = self.ticket.open_question()
             && let [question] = open.questions.as_slice()
             && question.choice(&said.text).is_some()
+            && said.files.is_empty()
         {
-            return self.answers(open.seq, BTreeMap::from([(question.text.clone(), said)]));
+            return self.answers(open.seq, BTreeMap::from([(question.text.clone(), said)]), false);
+        }
+        if let Some(open) = self.ticket.open_question().filter(|open| !open.answered.is_empty()) {
+            self.log_choices(open.seq, open.answered.clone());
         }
         let only_small_talk_so_far = self.ticket.standing == Standing::Nothing
             && self.ticket.bot().is_some_and(|bot| bot.turn.is_none());
         if only_small_talk_so_far {
             self.ticket.subject = subject_of(&said.text);
         }
-        let seq = self.log(Event::CustomerWrote { text: said.text });
+        let seq = self.log(Event::CustomerWrote { text: said.text, files: said.files });
         self.pin(seq, said.facts);
         self.reopen();
         self.start_turn();
@@ -34,31 +38,47 @@ impl Step<'_> {
         &mut self,
         seq: Seq,
         mut given: BTreeMap<String, Said>,
+        partial: bool,
     ) -> Result<(), Rejection> {
-        let open = self.ticket.open_question().filter(|open| open.seq == seq);
-        let questions = &open.ok_or(Rejection::StaleQuestion)?.questions;
-        if let Some(text) = given.keys().find(|text| questions.iter().all(|q| q.text != **text)) {
+        let open = self.ticket.bot_mut().and_then(|bot| bot.question.as_mut());
+        let open = open.filter(|open| open.seq == seq).ok_or(Rejection::StaleQuestion)?;
+        if let Some(text) =
+            given.keys().find(|text| open.questions.iter().all(|q| q.text != **text))
+        {
             return Err(Rejection::UnknownQuestion { question: text.clone() });
         }
-        let (mut answers, mut facts) = (vec![], vec![]);
-        for question in questions {
-            let missing = || Rejection::MissingAnswer { question: question.text.clone() };
-            let said = given.remove(&question.text).ok_or_else(missing)?;
-            let meaning = question.choice(&said.text).map(|choice| choice.meaning.clone());
-            if meaning.is_none() {
-                facts.extend(said.facts);
+        let mut answers = vec![];
+        for question in &open.questions {
+            let earlier = open.answered.iter().find(|answer| answer.question == question.text);
+            match (given.remove(&question.text), earlier) {
+                (Some(said), _) => answers.push(answer_to(question, said)),
+                (None, Some(earlier)) => answers.push(earlier.clone()),
+                (None, None) if partial => {}
+                (None, None) => {
+                    return Err(Rejection::MissingAnswer { question: question.text.clone() });
+                }
             }
-            answers.push(Answer { question: question.text.clone(), text: said.text, meaning });
+        }
+        if answers.len() < open.questions.len() {
+            open.answered = answers;
+            self.wait_for_customer();
+            return Ok(());
         }
         let none_fit = answers.iter().any(|answer| answer.meaning == Some(Meaning::NoneOfThese));
-        let chosen = self.log(Event::CustomerChose { question: seq, answers });
-        self.pin(chosen, facts);
+        self.log_choices(seq, answers);
         if none_fit {
             self.hand_off(Reason::NoneOfThese, None);
         } else {
             self.start_turn();
         }
         Ok(())
+    }
+
+    fn log_choices(&mut self, question: Seq, mut answers: Vec<Answer>) {
+        let facts =
+            answers.iter_mut().flat_map(|answer| std::mem::take(&mut answer.facts)).collect();
+        let seq = self.log(Event::CustomerChose { question, answers });
+        self.pin(seq, facts);
     }
 
     pub(super) fn feedback(&mut self, solved: bool, about: Option<Seq>) -> Result<(), Rejection> {
@@ -104,7 +124,7 @@ impl Step<'_> {
         }
     }
 
-    fn reopen(&mut self) {
+    pub(super) fn reopen(&mut self) {
         if let Status::Resolved { outcome } = self.ticket.status {
             let bot = BotState { reopened_from: Some(outcome), ..BotState::default() };
             self.ticket.status = Status::Bot(bot);
@@ -114,9 +134,15 @@ impl Step<'_> {
 
     fn pin(&mut self, seq: Seq, facts: Vec<Found>) {
         for Found { kind, text } in facts {
-            self.log(Event::Pinned(Fact { kind, text, seq }));
+            self.log(Event::Pinned(Fact { kind, text, seq, replaces: None }));
         }
     }
+}
+
+fn answer_to(question: &Question, said: Said) -> Answer {
+    let meaning = question.choice(&said.text).map(|choice| choice.meaning.clone());
+    let facts = if meaning.is_none() { said.facts } else { vec![] };
+    Answer { question: question.text.clone(), text: said.text, meaning, facts }
 }
 
 fn subject_of(text: &str) -> String {

@@ -3,8 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Closer, Event, Handoff, Input, Logged, Outcome, Priority, Reason, Rejection, Reply, Seq,
-    Standing, Status, Ticket,
+    Closer, Event, Handoff, Input, Logged, Outcome, Reason, Rejection, Reply, Route, Seq, Standing,
+    Status, Ticket,
 };
 
 /// The settings and measurements that the rules depend on.
@@ -33,6 +33,12 @@ pub enum Effect {
     Deliver(Seq),
     /// Post the hand-off card, or bring it up to date.
     RefreshCard,
+    /// Have a model sum the ticket up for the card, if there is one.
+    Summarise,
+    /// Show staff the action that this event asks them to approve.
+    AskStaff(Seq),
+    /// Run that action, once.
+    RunTool(Seq),
     /// Delete the log.
     Forget,
 }
@@ -49,7 +55,7 @@ pub fn decide(
     let mut step = Step { ticket: ticket.clone(), events: vec![], effects: vec![], rules, now };
     match input {
         Input::Message(said) => step.message(said)?,
-        Input::Answers { seq, answers } => step.answers(seq, answers)?,
+        Input::Answers { seq, answers, partial } => step.answers(seq, answers, partial)?,
         Input::Feedback { solved, about } => step.feedback(solved, about)?,
         Input::Escalate => step.escalate(),
         Input::Claim(agent) => step.claim(agent)?,
@@ -57,11 +63,16 @@ pub fn decide(
         Input::Note { agent, text } => step.note(agent, text),
         Input::Release(agent) => step.release(agent)?,
         Input::Resolve(agent) => step.resolve(agent)?,
+        Input::Review { agent, seq, approved } => step.review(agent, seq, approved)?,
         Input::Erase => step.erase(),
         Input::TurnAlive(epoch) => step.renew_turn(epoch)?,
-        Input::TurnDone(epoch, result) => step.finish_turn(epoch, result)?,
-        Input::TurnLost => step.retry_turn(),
-        Input::Tick => step.tick(),
+        Input::TurnDone(epoch, result, findings) => step.finish_turn(epoch, result, findings)?,
+        Input::ToolAlive(seq) => step.renew_tool(seq)?,
+        Input::ToolDone(seq, result) => step.finish_tool(seq, result)?,
+        Input::LeasesLost => step.expire_leases(Timestamp::MAX)?,
+        Input::Spent(spend) => step.spend(spend),
+        Input::Summary { text, upto } => drop(step.log(Event::Summarised { text, upto })),
+        Input::Tick => step.tick()?,
         Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
         Input::ThreadGone => step.thread_gone(),
     }
@@ -90,18 +101,23 @@ impl Step<'_> {
 
     /// Queues the ticket and tells the customer. Any running turn ends with the bot's state.
     pub fn hand_off(&mut self, reason: Reason, reply: Option<Reply>) {
-        let handoff = self.record_handoff(reason);
+        self.hand_off_to(Route::default(), reason, reply);
+    }
+
+    pub fn hand_off_to(&mut self, route: Route, reason: Reason, reply: Option<Reply>) {
+        let handoff = self.record_handoff(route, reason);
         let first = self.introduce();
         let expected_wait = self.rules.expected_wait;
         self.ticket.status = Status::Queued;
         self.log(Event::HandedOff { handoff, reply, expected_wait, first });
     }
 
-    pub fn record_handoff(&mut self, reason: Reason) -> Handoff {
+    pub fn record_handoff(&mut self, route: Route, reason: Reason) -> Handoff {
+        self.effects.push(Effect::Summarise);
         let handoff = Handoff {
             reason,
-            queue: self.rules.queue.clone(),
-            priority: Priority::default(),
+            queue: route.queue.unwrap_or_else(|| self.rules.queue.clone()),
+            priority: route.priority,
             at: self.now,
             claimed_at: None,
         };
@@ -136,14 +152,20 @@ impl Step<'_> {
         }
     }
 
-    fn tick(&mut self) {
-        if self.ticket.wake_at().is_none_or(|at| at > self.now) {
-            return;
+    fn tick(&mut self) -> Result<(), Rejection> {
+        self.expire_leases(self.now)?;
+        if self.ticket.idle_at().is_some_and(|at| at <= self.now) {
+            self.close(self.silent_outcome(), Closer::Idleness);
         }
-        match self.ticket.running_turn() {
-            Some(_) => self.retry_turn(),
-            None => self.close(self.silent_outcome(), Closer::Idleness),
+        Ok(())
+    }
+
+    fn expire_leases(&mut self, ending_by: Timestamp) -> Result<(), Rejection> {
+        self.abandon_tools(ending_by)?;
+        if self.ticket.turn_lease().is_some_and(|until| until <= ending_by) {
+            self.retry_turn();
         }
+        Ok(())
     }
 
     fn undelivered(&mut self, seq: Seq, cause: String) {
@@ -162,7 +184,8 @@ impl Step<'_> {
     }
 
     fn finish(mut self) -> Decision {
-        if self.ticket.handoff.is_some() && (self.ticket.erased || !self.events.is_empty()) {
+        let news = self.events.iter().any(|logged| !matches!(logged.event, Event::Spent(_)));
+        if self.ticket.handoff.is_some() && (news || self.ticket.erased) {
             self.effects.push(Effect::RefreshCard);
         }
         Decision { ticket: self.ticket, events: self.events, effects: self.effects }
@@ -185,6 +208,13 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         | Event::Pinned(_)
         | Event::Noted { .. }
         | Event::Reopened
-        | Event::Undelivered { .. } => false,
+        | Event::Undelivered { .. }
+        | Event::ChecklistChanged { .. }
+        | Event::LookedUp { .. }
+        | Event::ApprovalRequested(_)
+        | Event::Reviewed { .. }
+        | Event::ToolFinished { .. }
+        | Event::Summarised { .. }
+        | Event::Spent(_) => false,
     }
 }

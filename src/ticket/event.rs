@@ -3,7 +3,9 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Handoff, Meaning, Outcome, Reply, Seq};
+use super::{
+    Agent, ChecklistStep, Found, Handoff, Meaning, Outcome, Reply, Seq, Spend, ToolCall, ToolResult,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Logged {
@@ -18,6 +20,8 @@ pub struct Logged {
 pub enum Event {
     CustomerWrote {
         text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        files: Vec<Attachment>,
     },
     CustomerChose {
         question: Seq,
@@ -67,6 +71,40 @@ pub enum Event {
         seq: Seq,
         cause: String,
     },
+    ChecklistChanged {
+        steps: Vec<ChecklistStep>,
+    },
+    /// A read-only tool was used.
+    LookedUp {
+        call: ToolCall,
+        result: ToolResult,
+    },
+    ApprovalRequested(ToolCall),
+    Reviewed {
+        approval: Seq,
+        agent: Agent,
+        approved: bool,
+    },
+    ToolFinished {
+        approval: Seq,
+        call: ToolCall,
+        result: ToolResult,
+    },
+    /// The model's summary for the card, of the events up to `upto`.
+    Summarised {
+        text: String,
+        upto: Seq,
+    },
+    Spent(Spend),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    /// As its content shows, not as the sender claimed.
+    pub media_type: String,
+    /// `None` if the file was not kept.
+    pub id: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +113,9 @@ pub struct Answer {
     pub text: String,
     /// `None` for free text.
     pub meaning: Option<Meaning>,
+    /// Held until every question is answered and there is a message to pin them to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Found>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +137,9 @@ pub struct Fact {
     pub text: String,
     /// The message that it was said in.
     pub seq: Seq,
+    /// The text of the earlier fact that this one corrects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
@@ -108,13 +152,25 @@ pub enum FactKind {
     Order,
     Account,
     Identifier,
+    Constraint,
+    Decision,
+    Promise,
 }
 
 impl Event {
+    /// What the bot said in this event, apart from Baton's standing notices.
+    pub fn bot_reply(&self) -> Option<&Reply> {
+        match self {
+            Self::BotReplied { reply, .. } => Some(reply),
+            Self::HandedOff { reply, .. } => reply.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The customer's own words or choices, if this event holds any.
     pub fn customer_text(&self) -> Option<String> {
         match self {
-            Self::CustomerWrote { text } => Some(text.clone()),
+            Self::CustomerWrote { text, .. } => Some(text.clone()),
             Self::CustomerChose { answers, .. } => {
                 Some(answers.iter().map(|a| a.text.as_str()).collect::<Vec<_>>().join("\n"))
             }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Agent, Epoch, FactKind, Reason, Rejection, Reply, Seq};
+use super::{
+    Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply, Seq, Spend,
+    ToolResult,
+};
 
 pub const MAX_TEXT_CHARS: usize = 32_000;
 
@@ -13,6 +16,8 @@ pub enum Input {
     Answers {
         seq: Seq,
         answers: BTreeMap<String, Said>,
+        /// For channels that take one click at a time: the rest may follow.
+        partial: bool,
     },
     /// "Did that solve it?", for the answer in message `about`, or else the latest.
     Feedback {
@@ -33,13 +38,27 @@ pub enum Input {
     },
     Release(Agent),
     Resolve(Agent),
+    /// Approves or declines the action that event `seq` asked for.
+    Review {
+        agent: Agent,
+        seq: Seq,
+        approved: bool,
+    },
     Erase,
 
     /// The turn is still running and wants to keep its lease.
     TurnAlive(Epoch),
-    TurnDone(Epoch, TurnResult),
-    /// The process that ran the turn is known to be gone, so its lease need not run out.
-    TurnLost,
+    TurnDone(Epoch, TurnResult, Vec<Finding>),
+    ToolAlive(Seq),
+    ToolDone(Seq, ToolResult),
+    /// The process that held the leases is known to be gone, so they need not run out.
+    LeasesLost,
+    /// Model calls that led to no reply: a dropped turn, or a summary.
+    Spent(Spend),
+    Summary {
+        text: String,
+        upto: Seq,
+    },
     /// Time has passed: act on any deadline that is due.
     Tick,
     Undelivered {
@@ -78,9 +97,24 @@ impl Text {
 pub struct Said {
     pub text: String,
     pub facts: Vec<Found>,
+    pub files: Vec<Attachment>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Said {
+    /// For text that Baton itself offered, such as a button's label.
+    pub fn label(text: &str) -> Self {
+        Self { text: text.to_owned(), facts: vec![], files: vec![] }
+    }
+}
+
+/// Where the engine wants a ticket to go, if it has a wish.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub queue: Option<String>,
+    pub priority: Priority,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Found {
     pub kind: FactKind,
     pub text: String,
@@ -94,11 +128,12 @@ pub enum TurnResult {
     HandOff {
         reason: Reason,
         reply: Option<Reply>,
+        route: Route,
     },
 }
 
 impl TurnResult {
     pub fn hand_off(reason: Reason) -> Self {
-        Self::HandOff { reason, reply: None }
+        Self::HandOff { reason, reply: None, route: Route::default() }
     }
 }

@@ -3,9 +3,11 @@
 //! [`decide`] takes a ticket, one [`Input`] and the time. It gives back the next state, the
 //! [`Event`]s to append to the log and the [`Effect`]s that the runtime must carry out.
 
+mod approval;
 mod customer;
 mod decide;
 mod event;
+mod finding;
 mod ids;
 mod input;
 mod rejection;
@@ -19,10 +21,12 @@ mod properties;
 #[cfg(test)]
 mod tests;
 
+pub use approval::{Approval, ToolCall, ToolResult};
 pub use decide::{Decision, Effect, Rules, decide};
-pub use event::{Answer, Closer, Event, Fact, FactKind, Logged};
+pub use event::{Answer, Attachment, Closer, Event, Fact, FactKind, Logged};
+pub use finding::{ChecklistStep, Finding, Spend};
 pub use ids::{Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
-pub use input::{Found, Input, MAX_TEXT_CHARS, Said, Text, TurnResult};
+pub use input::{Found, Input, MAX_TEXT_CHARS, Route, Said, Text, TurnResult};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};
 pub use state::{

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{
-    tests::{Story, agent, answer, ask, pick, said},
+    tests::{Story, agent, answer, ask, pick, refund, review, said},
     *,
 };
 
@@ -12,7 +12,9 @@ use super::{
 #[derive(Clone, Debug)]
 enum Move {
     Plain(Input),
-    Finish { epochs_behind: Epoch, result: TurnResult },
+    Finish { epochs_behind: Epoch, result: TurnResult, findings: Vec<Finding> },
+    Review(bool),
+    ToolDone,
     Pick { seqs_behind: Seq, label: &'static str },
     Wait(SignedDuration),
 }
@@ -38,7 +40,7 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         Input::Feedback { solved: true, about: None },
         Input::Feedback { solved: false, about: None },
         Input::Escalate,
-        Input::TurnLost,
+        Input::LeasesLost,
         Input::Undelivered { seq: 1, cause: "refused".into() },
         Input::ThreadGone,
     ]);
@@ -53,7 +55,9 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
     let seconds = prop::sample::select(vec![1, 9, 200_000]);
     let one = prop_oneof![
         4 => message.prop_map(Move::Plain),
-        6 => (0..2u32, result).prop_map(|(epochs_behind, result)| Move::Finish { epochs_behind, result }),
+        6 => (0..2u32, result, prop::sample::subsequence(vec![refund()], 0..=1))
+            .prop_map(|(epochs_behind, result, findings)| Move::Finish { epochs_behind, result, findings }),
+        2 => prop::sample::select(vec![Move::Review(true), Move::Review(false), Move::ToolDone]),
         2 => (0..2i64, label).prop_map(|(seqs_behind, label)| Move::Pick { seqs_behind, label }),
         2 => seconds.prop_map(|seconds| Move::Wait(SignedDuration::from_secs(seconds))),
         2 => staff.prop_map(Move::Plain),
@@ -67,11 +71,14 @@ fn play(moves: Vec<Move>, mut check: impl FnMut(&Ticket, &Decision)) -> Story {
     let mut story = Story::new();
     for next in moves {
         let before = story.ticket.clone();
+        let oldest_approval = before.approvals.first().map_or(0, |approval| approval.seq);
         let input = match next {
             Move::Plain(input) => input,
-            Move::Finish { epochs_behind, result } => {
-                Input::TurnDone(before.epoch - epochs_behind, result)
+            Move::Finish { epochs_behind, result, findings } => {
+                Input::TurnDone(before.epoch - epochs_behind, result, findings)
             }
+            Move::Review(approved) => review(oldest_approval, approved),
+            Move::ToolDone => Input::ToolDone(oldest_approval, ToolResult::Done("ok".into())),
             Move::Pick { seqs_behind, label } => pick(before.seq - seqs_behind, label),
             Move::Wait(time) => {
                 story.now += time;
@@ -132,7 +139,7 @@ proptest! {
         play(moves, |_, decision| {
             for Logged { event, .. } in &decision.events {
                 match event {
-                    Event::CustomerWrote { .. } | Event::CustomerChose { .. } => unanswered = true,
+                    Event::CustomerWrote { .. } | Event::CustomerChose { .. } | Event::ToolFinished { .. } => unanswered = true,
                     Event::BotReplied { .. } => assert!(std::mem::take(&mut unanswered), "doubled"),
                     Event::Resolved { .. } => unanswered = false,
                     _ => {}
@@ -140,7 +147,7 @@ proptest! {
             }
             if let Some(bot) = decision.ticket.bot() {
                 assert_eq!(bot.turn.is_some(), unanswered);
-                assert!(decision.ticket.wake_at().is_some());
+                assert!(decision.ticket.wake_at().is_some() || !decision.ticket.approvals.is_empty());
             }
         });
     }
@@ -155,6 +162,22 @@ proptest! {
             }
             if before.outcome() == Outcome::Escalated || after.bot().is_none() && !after.is_resolved() {
                 assert_eq!(after.outcome(), Outcome::Escalated);
+            }
+        });
+    }
+
+    #[test]
+    fn an_action_runs_once_and_only_when_approved(moves in moves()) {
+        let mut ran = std::collections::HashSet::new();
+        play(moves, |before, decision| {
+            for effect in &decision.effects {
+                if let Effect::RunTool(seq) = effect {
+                    assert!(ran.insert(*seq));
+                    assert!(logs(decision, |e| matches!(e, Event::Reviewed { approved: true, .. })));
+                }
+            }
+            if !before.approvals.is_empty() {
+                assert!(!logs(decision, |e| matches!(e, Event::Resolved { by: Closer::Idleness, .. })));
             }
         });
     }

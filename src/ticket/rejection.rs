@@ -25,6 +25,8 @@ pub enum Rejection {
     },
     /// The answer was rated already, or a newer one has replaced it.
     StaleFeedback,
+    /// Someone has decided on this action already.
+    StaleApproval,
     AlreadyResolved,
     ClaimedByOther {
         agent: String,

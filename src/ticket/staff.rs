@@ -1,6 +1,6 @@
 //! What staff can do, whether from a chat platform, the desk or the API.
 
-use super::{Agent, Closer, Effect, Event, Reason, Rejection, Status, Text, decide::Step};
+use super::{Agent, Closer, Effect, Event, Reason, Rejection, Route, Status, Text, decide::Step};
 
 impl Step<'_> {
     pub(super) fn claim(&mut self, agent: Agent) -> Result<(), Rejection> {
@@ -39,6 +39,7 @@ impl Step<'_> {
         if self.ticket.is_resolved() {
             return Err(Rejection::AlreadyResolved);
         }
+        self.decline_waiting(&agent);
         self.close(self.silent_outcome(), Closer::Agent(agent));
         Ok(())
     }
@@ -51,6 +52,8 @@ impl Step<'_> {
         self.ticket.customer.id.clear();
         self.ticket.customer_name = None;
         self.ticket.subject.clear();
+        self.ticket.checklist.clear();
+        self.ticket.approvals.clear();
         self.ticket.thread = None;
         self.ticket.erased = true;
         self.effects.push(Effect::Forget);
@@ -58,7 +61,7 @@ impl Step<'_> {
 
     fn take_over(&mut self, agent: Agent) {
         if self.ticket.bot().is_some() {
-            self.record_handoff(Reason::TakenOver);
+            self.record_handoff(Route::default(), Reason::TakenOver);
         }
         if let Some(handoff) = &mut self.ticket.handoff {
             handoff.claimed_at.get_or_insert(self.now);

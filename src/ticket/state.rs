@@ -3,7 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Customer, Epoch, Platform, Question, Seq, Thread, TicketId};
+use super::{
+    Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Platform, Question, Seq, Thread,
+    TicketId,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ticket {
@@ -26,6 +29,11 @@ pub struct Ticket {
     pub epoch: Epoch,
     /// Whether the customer has been told that replies are automated.
     pub introduced: bool,
+    pub checklist: Vec<ChecklistStep>,
+    /// Actions that wait for staff, or are running.
+    pub approvals: Vec<Approval>,
+    /// What the model has cost, in millionths of a US dollar.
+    pub spent_micros: i64,
     pub erased: bool,
 }
 
@@ -71,6 +79,8 @@ pub struct Turn {
 pub struct OpenQuestion {
     pub seq: Seq,
     pub questions: Vec<Question>,
+    /// Those that have been answered while others have not.
+    pub answered: Vec<Answer>,
 }
 
 /// What the customer last got from the bot, which decides what their silence means.
@@ -104,6 +114,11 @@ pub enum Reason {
     NoneOfThese,
     Unhelpful,
     Loop,
+    /// The model judged that only staff can deal with it.
+    NeedsStaff,
+    Upset,
+    /// An approved action was started, and nobody knows whether it happened.
+    UnconfirmedAction,
     /// Staff stepped in before the bot handed off.
     TakenOver,
     /// The bot could not work out or deliver a reply.
@@ -152,6 +167,9 @@ impl Ticket {
             handled: 0,
             epoch: 0,
             introduced: false,
+            checklist: vec![],
+            approvals: vec![],
+            spent_micros: 0,
             erased: false,
         }
     }
@@ -208,7 +226,25 @@ impl Ticket {
 
     /// When the ticket next needs an [`Input::Tick`](super::Input::Tick).
     pub fn wake_at(&self) -> Option<Timestamp> {
-        let bot = self.bot()?;
-        bot.turn.as_ref().map(|turn| turn.lease_until).or(bot.idle_at)
+        let tools = self.approvals.iter().filter_map(|approval| approval.lease_until);
+        tools.chain(self.turn_lease()).chain(self.idle_at()).min()
+    }
+
+    pub(super) fn turn_lease(&self) -> Option<Timestamp> {
+        Some(self.bot()?.turn.as_ref()?.lease_until)
+    }
+
+    /// A customer who waits for an approval is not the one being idle.
+    pub(super) fn idle_at(&self) -> Option<Timestamp> {
+        self.bot()?.idle_at.filter(|_| self.approvals.is_empty())
+    }
+
+    pub fn waiting_approvals(&self) -> impl Iterator<Item = &Approval> {
+        self.approvals.iter().filter(|approval| approval.lease_until.is_none())
+    }
+
+    /// Whether people other than the customer and staff can read it.
+    pub fn is_public(&self) -> bool {
+        self.thread.as_ref().is_some_and(|thread| thread.public)
     }
 }

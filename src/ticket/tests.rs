@@ -23,7 +23,7 @@ pub(super) fn rules() -> Rules {
 }
 
 pub(super) fn said(text: &str) -> Said {
-    Said { text: text.into(), facts: vec![] }
+    Said::label(text)
 }
 
 pub(super) fn agent(name: &str) -> Agent {
@@ -48,7 +48,19 @@ pub(super) fn ask() -> TurnResult {
 }
 
 pub(super) fn pick(seq: Seq, label: &str) -> Input {
-    Input::Answers { seq, answers: BTreeMap::from([("Which?".into(), said(label))]) }
+    Input::Answers {
+        seq,
+        answers: BTreeMap::from([("Which?".into(), said(label))]),
+        partial: false,
+    }
+}
+
+pub(super) fn refund() -> Finding {
+    Finding::NeedsApproval(ToolCall { tool: "refund".into(), arguments: serde_json::json!({}) })
+}
+
+pub(super) fn review(seq: Seq, approved: bool) -> Input {
+    Input::Review { agent: agent("a"), seq, approved }
 }
 
 impl Story {
@@ -77,7 +89,7 @@ impl Story {
     }
 
     fn bot(&mut self, result: TurnResult) -> &mut Self {
-        self.then(Input::TurnDone(self.ticket.epoch, result))
+        self.then(Input::TurnDone(self.ticket.epoch, result, vec![]))
     }
 
     fn write(&mut self, text: &str) -> &mut Self {
@@ -132,7 +144,7 @@ fn a_handed_off_ticket_counts_as_escalated_however_it_ends() {
 fn a_second_message_overtakes_the_running_turn() {
     let mut story = Story::new();
     story.write("Order 12345");
-    assert_eq!(story.refused(Input::TurnDone(1, answer("late"))), Rejection::StaleTurn);
+    assert_eq!(story.refused(Input::TurnDone(1, answer("late"), vec![])), Rejection::StaleTurn);
     assert_eq!(story.ticket.handled, 0);
     assert_eq!(story.bot(answer("both")).ticket.handled, 3);
 }
@@ -142,7 +154,7 @@ fn a_staff_reply_takes_over_and_drops_the_pending_answer() {
     let mut story = Story::new();
     let text = Text::new("On it").unwrap();
     story.then(Input::Reply { agent: agent("a"), text, in_thread: false }).write("Thanks");
-    assert_eq!(story.refused(Input::TurnDone(1, answer("late"))), Rejection::StaleTurn);
+    assert_eq!(story.refused(Input::TurnDone(1, answer("late"), vec![])), Rejection::StaleTurn);
     assert_eq!(story.ticket.assignee(), Some(&agent("a")));
     assert_eq!(story.reason(), Some(Reason::TakenOver));
 }
@@ -159,7 +171,7 @@ fn a_note_starts_no_turn_and_takes_nothing_over() {
 fn a_question_takes_one_answer() {
     let mut story = Story::new();
     story.bot(ask());
-    let empty = Input::Answers { seq: 2, answers: BTreeMap::new() };
+    let empty = Input::Answers { seq: 2, answers: BTreeMap::new(), partial: false };
     assert_eq!(story.refused(empty), Rejection::MissingAnswer { question: "Which?".into() });
     assert_eq!(story.then(pick(2, "Refunds")).refused(pick(2, "None")), Rejection::StaleQuestion);
 }
@@ -212,4 +224,36 @@ fn only_the_owner_can_release() {
     let taken = Rejection::ClaimedByOther { agent: "a".into() };
     assert_eq!(story.then(Input::Claim(agent("a"))).refused(Input::Release(agent("b"))), taken);
     assert_eq!(story.then(Input::Release(agent("a"))).ticket.status, Status::Queued);
+}
+
+#[test]
+fn a_ticket_that_waits_for_approval_stays_open_and_resumes_with_the_result() {
+    let mut story = Story::new();
+    story.then(Input::TurnDone(1, answer("a"), vec![refund()])).wait_hours(9000);
+    assert_eq!(story.attempt(review(3, true)).unwrap().effects, [Effect::RunTool(3)]);
+    assert_eq!(story.refused(review(3, true)), Rejection::StaleApproval);
+    story.then(Input::ToolDone(3, ToolResult::Done("ok".into())));
+    assert_eq!(story.bot(answer("b")).wait_hours(48).ticket.outcome(), Outcome::Assumed);
+}
+
+#[test]
+fn an_action_whose_runner_died_goes_to_a_human() {
+    let mut story = Story::new();
+    story.then(Input::TurnDone(1, answer("a"), vec![refund()])).then(review(3, true));
+    assert_eq!(story.wait_hours(1).reason(), Some(Reason::UnconfirmedAction));
+}
+
+#[test]
+fn a_promise_is_pinned_only_if_the_reply_makes_it() {
+    let pin = |text: &str| Finding::Pin {
+        kind: FactKind::Promise,
+        text: text.into(),
+        seq: None,
+        replaces: None,
+    };
+    let done =
+        Input::TurnDone(1, answer("It ships by Friday."), vec![pin("by Friday"), pin("for free")]);
+    let events = Story::new().attempt(done).unwrap().events;
+    let fact = Fact { kind: FactKind::Promise, text: "by Friday".into(), seq: 2, replaces: None };
+    assert_eq!(events[1..].iter().map(|e| &e.event).collect::<Vec<_>>(), [&Event::Pinned(fact)]);
 }

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{
-    Closer, Effect, Epoch, Event, OpenQuestion, Reason, Rejection, Reply, Standing, Turn,
+    Closer, Effect, Epoch, Event, Finding, OpenQuestion, Reason, Rejection, Reply, Standing, Turn,
     TurnResult, decide::Step,
 };
 
@@ -48,11 +48,12 @@ impl Step<'_> {
         &mut self,
         epoch: Epoch,
         result: TurnResult,
+        findings: Vec<Finding>,
     ) -> Result<(), Rejection> {
         *self.own_turn(epoch)? = None;
         let reopened_from = self.ticket.bot_mut().and_then(|bot| bot.reopened_from.take());
         match result {
-            TurnResult::HandOff { reason, reply } => self.hand_off(reason, reply),
+            TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
             TurnResult::Reply(reply) => {
                 let answers = reply.is_answer();
@@ -70,6 +71,11 @@ impl Step<'_> {
                 }
             }
         }
+        let reply =
+            self.events.iter().find_map(|e| Some((e.seq, e.event.bot_reply()?.text.clone())));
+        for finding in findings {
+            self.keep(finding, reply.as_ref());
+        }
         self.ticket.handled = self.ticket.seq;
         Ok(())
     }
@@ -86,7 +92,11 @@ impl Step<'_> {
         let first = self.introduce();
         let seq = self.log(Event::BotReplied { reply, first, small_talk });
         if let Some(bot) = self.ticket.bot_mut() {
-            bot.question = (!questions.is_empty()).then_some(OpenQuestion { seq, questions });
+            bot.question = (!questions.is_empty()).then_some(OpenQuestion {
+                seq,
+                questions,
+                answered: vec![],
+            });
         }
         self.wait_for_customer();
     }

@@ -17,6 +17,8 @@ pub struct Bubble {
     pub kind: String,
     /// The customer gets the choices as buttons instead.
     pub lists_choices: bool,
+    /// Where its files can be downloaded, for those who may.
+    pub files_at: Option<String>,
     sources_label: String,
 }
 
@@ -31,6 +33,7 @@ impl Bubble {
             author,
             kind: message.from.to_string(),
             lists_choices: false,
+            files_at: None,
             sources_label: wording.fill("sources", [("count", message.sources.len().into())]),
             message,
         }

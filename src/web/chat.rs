@@ -211,7 +211,7 @@ async fn answer(
             answers.insert(question.text.clone(), memory::hear(&parts.join(", "))?);
         }
     }
-    send(&runtime, &ticket, Input::Answers { seq: open.seq, answers }, key).await
+    send(&runtime, &ticket, Input::Answers { seq: open.seq, answers, partial: false }, key).await
 }
 
 #[derive(Deserialize)]

@@ -1,7 +1,9 @@
 //! Every failure as a status and a JSON body that names the cause.
 
 use axum::{
-    extract::rejection::{FormRejection, JsonRejection, PathRejection, QueryRejection},
+    extract::rejection::{
+        BytesRejection, FormRejection, JsonRejection, PathRejection, QueryRejection,
+    },
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -61,6 +63,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::UnknownQuestion { .. } => StatusCode::UNPROCESSABLE_ENTITY,
         Rejection::StaleQuestion
         | Rejection::StaleFeedback
+        | Rejection::StaleApproval
         | Rejection::StaleTurn
         | Rejection::AlreadyResolved
         | Rejection::ClaimedByOther { .. }
@@ -98,6 +101,7 @@ macro_rules! from_rejections {
 from_rejections! {
     JsonRejection => "bad_body",
     FormRejection => "bad_body",
+    BytesRejection => "bad_body",
     PathRejection => "bad_path",
     QueryRejection => "bad_query",
 }

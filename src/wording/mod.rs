@@ -10,7 +10,7 @@ use fluent_templates::{
 use jiff::SignedDuration;
 pub use transcript::{Message, Sender};
 
-use crate::ticket::{FactKind, Reason, Rejection, Ticket};
+use crate::ticket::{FactKind, Reason, Rejection, Ticket, ToolCall, ToolResult};
 
 static_loader! {
     static LOCALES = {
@@ -74,6 +74,25 @@ impl Wording {
 
     pub fn reason(&self, reason: Reason) -> String {
         self.say(&format!("reason-{reason}"))
+    }
+
+    /// What came of a tool call, for staff.
+    pub fn action(&self, call: &ToolCall, result: &ToolResult) -> String {
+        let (id, text) = match result {
+            ToolResult::Done(text) => ("action-done", text.as_str()),
+            ToolResult::Failed(text) => ("action-failed", text.as_str()),
+            ToolResult::Declined => ("action-declined", ""),
+            ToolResult::Unknown => ("action-unknown", ""),
+        };
+        let action = format!("{} {}", call.tool, call.arguments);
+        self.fill(id, [("action", action.into()), ("text", excerpt(text, 300).into())])
+    }
+
+    pub fn review(&self, approved: bool, agent: &str) -> String {
+        self.fill(
+            if approved { "approval-approved" } else { "approval-declined" },
+            [("agent", agent.into())],
+        )
     }
 
     pub fn fact_kind(&self, kind: FactKind) -> String {

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::Wording;
-use crate::ticket::{Closer, Event, Logged, Question, Reason, Reply, Seq, Source};
+use crate::ticket::{Attachment, Closer, Event, Logged, Question, Reason, Reply, Seq, Source};
 
 /// One message, in the neutral form that each channel renders.
 #[derive(Clone, Debug)]
@@ -16,6 +16,7 @@ pub struct Message {
     pub name: Option<String>,
     /// Markdown from the bot, plain text from anyone else.
     pub text: String,
+    pub files: Vec<Attachment>,
     pub sources: Vec<Source>,
     pub questions: Vec<Question>,
     /// Whether "Did that solve it?" goes with it.
@@ -42,6 +43,7 @@ impl Message {
             from,
             name: None,
             text,
+            files: vec![],
             sources: vec![],
             questions: vec![],
             asks_if_solved: false,
@@ -64,9 +66,10 @@ impl Wording {
         let notice =
             |id, agent: &str| plain(Sender::System, self.fill(id, [("agent", agent.into())]));
         Some(match &logged.event {
-            event @ (Event::CustomerWrote { .. } | Event::CustomerChose { .. }) => {
-                plain(Sender::Customer, event.customer_text()?)
+            Event::CustomerWrote { text, files } => {
+                Message { files: files.clone(), ..plain(Sender::Customer, text.clone()) }
             }
+            event @ Event::CustomerChose { .. } => plain(Sender::Customer, event.customer_text()?),
             Event::BotReplied { reply, first, .. } => Message {
                 asks_if_solved: reply.is_answer(),
                 offers_human: true,
@@ -93,7 +96,14 @@ impl Wording {
             | Event::Pinned(_)
             | Event::Noted { .. }
             | Event::Reopened
-            | Event::Undelivered { .. } => return None,
+            | Event::Undelivered { .. }
+            | Event::ChecklistChanged { .. }
+            | Event::LookedUp { .. }
+            | Event::ApprovalRequested(_)
+            | Event::Reviewed { .. }
+            | Event::ToolFinished { .. }
+            | Event::Summarised { .. }
+            | Event::Spent(_) => return None,
         })
     }
 

@@ -1,6 +1,16 @@
 //! The pages in a real browser. Nothing here reloads: what changes must arrive live.
 
-use crate::support::{CLEAR, Database, Setup, VAGUE, browser::Browser};
+use std::sync::Arc;
+
+use serde_json::json;
+use tokio::sync::Notify;
+
+use crate::support::{
+    CLEAR, Database, Setup, VAGUE,
+    browser::Browser,
+    model::{Model, Provider, Step, call, say},
+    shop::Shop,
+};
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver"]
@@ -59,4 +69,42 @@ async fn a_customer_is_answered_then_handed_to_an_agent() {
     agent.press("Counts").await;
     agent.sees("#count-escalated", "1").await;
     agent.screenshot("counts").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and chromedriver"]
+async fn the_model_asks_the_customer_and_staff_approve_its_action() {
+    let (model, (shop, tools)) = (Model::start(Provider::Anthropic), Shop::start());
+    let server = model.setup(Database::Sqlite).await.with_file(&tools).start();
+    let (customer, agent) = (Browser::start().await, Browser::start().await);
+    let thinking = Arc::new(Notify::new());
+    model.will([Step::Held(thinking.clone(), Box::new(crate::agent::two_questions()))]);
+    customer.visit(&server.url).await;
+    customer.send(VAGUE).await;
+    customer.sees(".typing", "").await;
+    thinking.notify_one();
+    customer.press("Torn").await;
+    customer.press("Wet").await;
+    customer.press("Send answers").await;
+    customer.sees("#notice", "There is no answer to \"Which item?\"").await;
+    customer.type_in("[name=other0]", "A stove").await;
+    customer.screenshot("questions").await;
+
+    model.will([
+        call("refund", json!({"amount": 20})),
+        say("I have asked for a refund."),
+        say("Refunded. [refund]"),
+    ]);
+    customer.press("Send answers").await;
+    customer.sees("#messages", "I have asked for a refund.").await;
+    assert!(model.results().contains(
+        &json!({"answers": {"Which item?": "A stove", "What is wrong?": "Torn, Wet"}}).to_string()
+    ));
+    agent.visit(&server.desk).await;
+    agent.press("Review").await;
+    agent.sees(".approval", "\"amount\": 20").await;
+    agent.screenshot("approval").await;
+    agent.press("Approve").await;
+    customer.sees("#messages", "Refunded.").await;
+    assert_eq!(shop.calls().len(), 1);
 }

@@ -5,8 +5,10 @@ use serde_json::json;
 
 use crate::support::{
     CLEAR, Database, Server, Setup, UNKNOWN, VAGUE,
-    api::{Ticket, text},
+    api::{Ticket, seq, text},
     eventually,
+    model::{Model, Provider, call, calls, say},
+    shop::Shop,
     simcord::{Simcord, labels},
 };
 
@@ -55,10 +57,7 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     let member = format!("/api/v10/channels/{thread}/thread-members/{}", discord.user("staff"));
     discord.call(Method::GET, &member, None).await.expect(200);
 
-    let form = discord.click("staff", &card, "Add a note").await;
-    let typed =
-        json!({"interaction": form["id"].to_string(), "values": {"text": "staff-only words"}});
-    discord.answer_to(discord.control("modal", typed).await).await;
+    discord.fill_in(discord.click("staff", &card, "Add a note").await, "staff-only words").await;
     discord.write("alice", &thread, CLEAR).await;
     discord.write("staff", &thread, "I have refunded it").await;
     discord.post_with(queue, "I have refunded it").await;
@@ -129,4 +128,47 @@ async fn long_replies_and_huge_cards_fit() {
         labels(&discord.posts(queue).await[0]).is_empty().then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+async fn the_model_asks_in_a_public_thread_and_staff_approve_in_theirs() {
+    let (discord, model, (shop, tools)) =
+        (Simcord::start(), Model::start(Provider::Anthropic), Shop::start());
+    let server = discord.configure(model.setup(Database::Sqlite).await).with_file(&tools).start();
+    let (support, queue) = (discord.channel("support"), discord.channel("queue"));
+    let private = calls([
+        ("order_status", json!({"orderId": "1"})),
+        ("memory", json!({"command": "view", "path": "/memories"})),
+    ]);
+    model.will([private, crate::agent::two_questions(), say("Thanks, @everyone.")]);
+    let thread = discord.write("alice", support, VAGUE).await;
+    let asked = discord.post_with(&thread, "Tent: About Tent").await;
+    assert!(model.results()[1..].iter().all(|result| result.ends_with("is not available.")));
+    assert!(
+        !model.last_request()["tools"].to_string().contains("memory")
+            && !model.last_prompt().contains("2 levels deep")
+    );
+
+    let menu = &asked["components"][1]["components"][0]["custom_id"];
+    let picked = json!({"user": "alice", "channel": thread, "message": asked["id"], "custom_id": menu, "values": ["0", "1"]});
+    discord.answer_to(discord.control("click", picked).await).await;
+    let asked = discord.post_with(&thread, "✓ Torn, Wet").await;
+    discord.fill_in(discord.click("alice", &asked, "Something else").await, "A stove").await;
+    assert_eq!(discord.post_with(&thread, "Thanks").await["mention_everyone"], false);
+    assert!(model.results().contains(
+        &json!({"answers": {"Which item?": "A stove", "What is wrong?": "Torn, Wet"}}).to_string()
+    ));
+
+    model.will([call("refund", json!({"amount": 20})), say("Asked."), say("Done.")]);
+    let (ticket, pending) = server.api.ask("Refund me").await;
+    let request = discord.post_with(queue, "Approve refund?").await;
+    assert!(
+        text(&request["embeds"][0]["description"]).contains(r#"{"account":"acct-7","amount":20}"#)
+    );
+    discord.click("alice", &request, "Approve").await;
+    assert_eq!(shop.calls().len(), 0);
+    discord.click("staff", &request, "Approve").await;
+    assert_eq!(ticket.reply_after(seq(&pending)).await["text"], "Done.");
+    assert_eq!(shop.calls().len(), 1);
 }

@@ -7,11 +7,16 @@
 #[macro_use]
 mod support;
 
+mod actions;
+mod agent;
 mod api;
 mod bad_input;
 mod browser;
+mod context;
 mod crashes;
 mod discord;
+mod memory;
+mod model_faults;
 mod pages;
 mod search;
 mod startup;

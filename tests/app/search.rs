@@ -21,6 +21,7 @@ async fn the_sample_shop_answers_asks_and_hands_off_by_meaning() {
         ("I want a refund", "buttons"),
         ("Are you hiring engineers?", "queued"),
         ("Good morning!", "bot"),
+        ("antidisestablishmentarianism", "queued"),
     ];
     for (question, expected) in cases {
         assert_eq!(outcome(question).await, expected, "{question}");

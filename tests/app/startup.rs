@@ -4,7 +4,7 @@ use std::process::Command;
 
 use axum::{Router, http::StatusCode};
 
-use crate::support::{CLEAR, Database, Server, Setup, api::seq};
+use crate::support::{CLEAR, Database, Server, Setup, api::seq, serve};
 
 #[tokio::test]
 async fn a_second_server_is_refused_and_the_first_goes_on() {
@@ -39,20 +39,16 @@ async fn there_is_no_default_token() {
     assert_eq!(reqwest::get(format!("{}/api/v1/stats", server.url)).await.unwrap().status(), 401);
 }
 
-#[tokio::test(flavor = "multi_thread")]
+#[tokio::test]
 async fn a_failed_or_wrong_download_says_what_to_do_and_is_not_kept() {
     for (status, cause) in [(StatusCode::FORBIDDEN, "403"), (StatusCode::OK, "hash")] {
-        let hub = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let hub = serve(Router::new().fallback(async move || (status, "no model")));
         let setup = Setup::new(Database::Sqlite).await.set("BATON_KNOWLEDGE__SEARCH", "hybrid");
         let home = setup.path("home");
         let setup = setup
-            .set("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap()))
+            .set("HF_ENDPOINT", hub)
             .set("HOME", home.display())
             .set("XDG_CACHE_HOME", home.display());
-        tokio::spawn(
-            axum::serve(hub, Router::new().fallback(async move || (status, "no model")))
-                .into_future(),
-        );
 
         let message = setup.failure(&[]);
         assert!(

@@ -19,6 +19,9 @@ handoff-no_answer = I don't know the answer to that, and I don't want to guess.
 handoff-none_of_these = Then I don't have the answer.
 handoff-unhelpful = Sorry, my answers aren't helping.
 handoff-loop = I seem to be repeating myself.
+handoff-needs_staff = This needs a person.
+handoff-upset = I'm sorry about this.
+handoff-unconfirmed_action = I couldn't confirm whether that went through, so a person needs to check.
 handoff-taken_over = A person is taking over.
 handoff-failure = Sorry, I can't answer right now.
 handoff-notice = I've passed this conversation to our team, so you won't have to repeat yourself.
@@ -55,6 +58,9 @@ did-that-solve-it = Did that solve it?
 solved-yes = Yes, solved
 solved-no = Not yet
 talk-to-a-human = Talk to a human
+something-else = Something else
+your-answer = Your answer
+send-answers = Send answers
 thread-name = Support request
 
 ## Web chat
@@ -87,6 +93,7 @@ refused-stale_question = That question has been answered, or the conversation ha
 refused-missing_answer = There is no answer to "{ $question }".
 refused-unknown_question = "{ $question }" is not one of the questions in that message.
 refused-stale_feedback = That answer has been rated, or the conversation has moved on.
+refused-stale_approval = Someone has already decided on that action.
 refused-already_resolved = This ticket is already resolved.
 refused-claimed_by_other = { $agent } has already claimed this ticket.
 refused-not_claimed = Nobody has claimed this ticket.

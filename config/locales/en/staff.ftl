@@ -5,6 +5,9 @@ reason-no_answer = No answer in the knowledge base
 reason-none_of_these = None of the offered topics fitted
 reason-unhelpful = Two answers did not help
 reason-loop = The bot was repeating itself
+reason-needs_staff = Only staff can deal with it
+reason-upset = The customer is upset
+reason-unconfirmed_action = An approved action may or may not have happened
 reason-taken_over = Staff stepped in
 reason-failure = The bot could not reply
 
@@ -15,6 +18,7 @@ summary-added = Added: { $text }
 summary-chose = Chose: { $text }
 summary-omitted = ({ $count } more in the transcript)
 summary-answered = The bot answered from "{ $title }".
+summary-said = The bot said: { $text }
 summary-offered = The bot offered: { $labels }.
 summary-unhelpful = That did not solve it.
 summary-solved = That solved it.
@@ -28,6 +32,21 @@ fact-link = Link
 fact-order = Order
 fact-account = Account
 fact-identifier = Id
+fact-constraint = Constraint
+fact-decision = Decision
+fact-promise = Promise
+
+## Actions
+
+action-done = Ran { $action }: { $text }
+action-failed = { $action } failed: { $text }
+action-declined = { $action } was declined.
+action-unknown = { $action } was started and gave no result. Check whether it happened.
+approval-title = Approve { $tool }?
+approval-approve = Approve
+approval-decline = Decline
+approval-approved = Approved by { $agent }
+approval-declined = Declined by { $agent }
 
 ## The card in a staff channel
 
@@ -41,6 +60,7 @@ card-reason = Why
 card-customer = Customer
 card-queue = Queue
 card-facts = Pinned facts
+card-checklist = Checklist
 card-more-facts = … and { $count } more in the desk
 card-claim = Claim
 card-release = Release

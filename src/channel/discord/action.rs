@@ -14,8 +14,12 @@ const LABEL_LIMIT: usize = 80;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// The message that asks, and the position of the choice.
-    Pick(Seq, usize),
+    /// The message that asks, and the positions of the question and the choice.
+    Pick(Seq, usize, usize),
+    /// A menu for a question that takes several choices.
+    Menu(Seq, usize),
+    /// Opens a form for a typed answer.
+    Other(Seq, usize),
     /// The message that answers, and whether it solved the problem.
     Rate(Seq, bool),
     Human,
@@ -23,6 +27,8 @@ pub enum Action {
     Release,
     Resolve,
     Note,
+    /// The event that asks for approval, and the verdict.
+    Review(Seq, bool),
 }
 
 impl Action {
@@ -40,8 +46,10 @@ impl Action {
 
     pub fn is_for_staff(self) -> bool {
         match self {
-            Self::Pick(..) | Self::Rate(..) | Self::Human => false,
-            Self::Claim | Self::Release | Self::Resolve | Self::Note => true,
+            Self::Pick(..) | Self::Menu(..) | Self::Other(..) | Self::Rate(..) | Self::Human => {
+                false
+            }
+            Self::Claim | Self::Release | Self::Resolve | Self::Note | Self::Review(..) => true,
         }
     }
 }
@@ -52,7 +60,7 @@ mod tests {
 
     #[test]
     fn the_longest_id_fits_and_reads_back() {
-        let (ticket, action) = (TicketId(uuid::Uuid::max()), Action::Pick(Seq::MAX, 24));
+        let (ticket, action) = (TicketId(uuid::Uuid::max()), Action::Pick(Seq::MAX, 3, 24));
         assert!(action.id(ticket).len() <= 100);
         assert_eq!(Action::parse(&action.id(ticket)), Some((ticket, action)));
     }

@@ -1,4 +1,4 @@
-//! The hand-off card as a message in the queue channel, trimmed to fit.
+//! What staff see in the queue channel: hand-off cards, trimmed to fit, and actions to approve.
 
 use serenity::all::{
     ButtonStyle, Colour, CreateActionRow, CreateEmbed, CreateEmbedFooter, Mentionable,
@@ -7,7 +7,8 @@ use serenity::all::{
 use super::{Discord, action::Action, text, user_of};
 use crate::{
     handoff::Card,
-    ticket::{Fact, Platform, Status, Ticket},
+    memory::PinnedFact,
+    ticket::{Approval, Platform, Status, Ticket},
     wording::{ENGLISH, clip},
 };
 
@@ -16,6 +17,7 @@ use crate::{
 const SUMMARY_LIMIT: usize = 2000;
 const DESCRIPTION_LIMIT: usize = 4000;
 const FIELD_LIMIT: usize = 300;
+const CHECKLIST_LIMIT: usize = 900;
 
 pub struct CardMessage {
     pub content: String,
@@ -33,14 +35,8 @@ impl Discord {
         if ticket.erased {
             return CardMessage { content: ENGLISH.say("card-erased"), embed, buttons: vec![] };
         }
-        let mut links = vec![text::link(&ENGLISH.say("card-desk"), Some(&desk_url))];
-        if let Some(thread) =
-            ticket.thread.as_ref().filter(|_| ticket.customer.platform == Platform::Discord)
-        {
-            links.insert(0, format!("<#{}>", thread.id));
-        }
         let summary = clip(&text::escape(&card.summary), SUMMARY_LIMIT);
-        let mut description = format!("{}\n\n{summary}", links.join(" · "));
+        let mut description = format!("{}\n\n{summary}", links(ticket, &desk_url));
         append_facts(&mut description, &card.facts, &desk_url);
 
         let field = |id, value: String| (ENGLISH.say(id), clip(&value, FIELD_LIMIT), true);
@@ -52,18 +48,64 @@ impl Discord {
                 text::escape(&format!("{} · {}", card.handoff.queue, card.handoff.priority)),
             ),
         ]);
+        let steps = card.checklist.iter().map(|step| {
+            format!("{} {}", if step.done { "☑" } else { "☐" }, text::escape(&step.step))
+        });
+        let checklist = clip(&steps.collect::<Vec<_>>().join("\n"), CHECKLIST_LIMIT);
+        let embed = embed.fields(
+            (!checklist.is_empty()).then(|| (ENGLISH.say("card-checklist"), checklist, false)),
+        );
         CardMessage { content: status_line(ticket), embed, buttons: buttons(ticket) }
+    }
+
+    pub(super) fn approval_message(
+        &self,
+        ticket: &Ticket,
+        approval: &Approval,
+        footer: &str,
+    ) -> CardMessage {
+        // As a JSON escape, a backtick means the same and cannot end the code block.
+        let arguments = approval.call.arguments.to_string().replace("``", "`\\u0060");
+        let links = links(ticket, &format!("{}{}", self.desk_url, ticket.id));
+        let embed = CreateEmbed::new()
+            .title(
+                ENGLISH
+                    .fill("approval-title", [("tool", text::escape(&approval.call.tool).into())]),
+            )
+            .description(format!("{links}\n```json\n{arguments}\n```"))
+            .field(ENGLISH.say("card-customer"), clip(&customer(ticket), FIELD_LIMIT), true)
+            .colour(Colour::GOLD)
+            .footer(CreateEmbedFooter::new(footer));
+        let button = |approved, id, style| {
+            Action::Review(approval.seq, approved).button(ticket.id, &ENGLISH.say(id), style)
+        };
+        let row = vec![
+            button(true, "approval-approve", ButtonStyle::Success),
+            button(false, "approval-decline", ButtonStyle::Danger),
+        ];
+        CardMessage { content: String::new(), embed, buttons: vec![CreateActionRow::Buttons(row)] }
     }
 }
 
-fn append_facts(description: &mut String, facts: &[Fact], desk_url: &str) {
+fn links(ticket: &Ticket, desk_url: &str) -> String {
+    let desk = text::link(&ENGLISH.say("card-desk"), Some(desk_url));
+    match &ticket.thread {
+        Some(thread) if ticket.customer.platform == Platform::Discord => {
+            format!("<#{}> · {desk}", thread.id)
+        }
+        _ => desk,
+    }
+}
+
+fn append_facts(description: &mut String, facts: &[PinnedFact], desk_url: &str) {
     if !facts.is_empty() {
         description.push_str(&format!("\n\n**{}**", ENGLISH.say("card-facts")));
     }
-    for (shown, fact) in facts.iter().enumerate() {
+    for (shown, PinnedFact { fact, superseded }) in facts.iter().enumerate() {
         let kind = ENGLISH.fact_kind(fact.kind);
         let source = text::link(&kind, Some(&format!("{desk_url}#m{}", fact.seq)));
-        let line = format!("\n{source}: {}", text::escape(&fact.text));
+        let strike = if *superseded { "~~" } else { "" };
+        let line = format!("\n{source}: {strike}{}{strike}", text::escape(&fact.text));
         if description.encode_utf16().chain(line.encode_utf16()).count() > DESCRIPTION_LIMIT {
             let more = ENGLISH.fill("card-more-facts", [("count", (facts.len() - shown).into())]);
             return description.extend(["\n", &more]);

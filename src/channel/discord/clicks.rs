@@ -1,17 +1,18 @@
-//! Buttons and modals. Each is stored first and answered after, within Discord's three seconds.
+//! Buttons, menus and modals. Each is stored first and answered after, within Discord's three seconds.
 
 use std::collections::BTreeMap;
 
 use serenity::all::{
-    ActionRowComponent, CreateActionRow, CreateInputText, CreateInteractionResponse as Response,
-    CreateInteractionResponseMessage, CreateModal, InputTextStyle, Interaction, Member,
-    ModalInteraction,
+    ActionRowComponent, ComponentInteractionDataKind, CreateActionRow, CreateInputText,
+    CreateInteractionResponse as Response, CreateInteractionResponseMessage, CreateModal,
+    InputTextStyle, Interaction, Member, Mentionable, ModalInteraction,
 };
 
 use super::{Discord, action::Action, agent, no_pings, render, text};
 use crate::{
+    memory,
     runtime::{Error, Runtime},
-    ticket::{Input, Rejection, Said, Text, Ticket, TicketId},
+    ticket::{Answer, Input, Rejection, Said, Seq, Text, Ticket, TicketId},
     wording::{ENGLISH, clip},
 };
 
@@ -19,6 +20,8 @@ struct Click<'a> {
     ticket: TicketId,
     action: Action,
     member: &'a Member,
+    /// What was picked in a menu.
+    values: &'a [String],
     /// What was typed, if this is a modal being submitted.
     typed: Option<&'a str>,
     key: Option<String>,
@@ -30,23 +33,24 @@ impl Discord {
         runtime: &Runtime,
         interaction: Interaction,
     ) -> serenity::Result<()> {
-        let (custom_id, member, typed) = match &interaction {
-            Interaction::Component(click) => (&click.data.custom_id, click.member.as_ref(), None),
+        let (custom_id, member, values, typed) = match &interaction {
+            Interaction::Component(click) => {
+                let values = match &click.data.kind {
+                    ComponentInteractionDataKind::StringSelect { values } => values.as_slice(),
+                    _ => &[],
+                };
+                (&click.data.custom_id, click.member.as_ref(), values, None)
+            }
             Interaction::Modal(modal) => {
-                (&modal.data.custom_id, modal.member.as_ref(), typed_in(modal))
+                (&modal.data.custom_id, modal.member.as_ref(), &[][..], typed_in(modal))
             }
             _ => return Ok(()),
         };
         let (Some((ticket, action)), Some(member)) = (Action::parse(custom_id), member) else {
             return Ok(());
         };
-        let click = Click {
-            ticket,
-            action,
-            member,
-            typed,
-            key: Some(format!("discord:{}", interaction.id())),
-        };
+        let key = Some(format!("discord:{}", interaction.id()));
+        let click = Click { ticket, action, member, values, typed, key };
         let response = match action.is_for_staff() {
             true => self.staff_click(runtime, click).await,
             false => self.customer_click(runtime, click).await,
@@ -62,11 +66,28 @@ impl Discord {
         if ticket.customer != self.customer(click.member.user.id) {
             return Ok(only_you(&ENGLISH.say("refused-not-yours")));
         }
-        let (input, label) = customer_input(&ticket, click.action)?;
-        runtime.submit(ticket.id, input, click.key).await?;
-        let Some(label) = label else { return Ok(Response::Acknowledge) };
-        let buttons = render::used_buttons(ticket.id, click.action, &label, &ENGLISH);
-        Ok(Response::UpdateMessage(response_message().components(buttons)))
+        match click.action {
+            Action::Pick(seq, number, _)
+            | Action::Menu(seq, number)
+            | Action::Other(seq, number) => answer(runtime, &ticket, seq, number, click).await,
+            Action::Rate(seq, solved) => {
+                runtime
+                    .submit(ticket.id, Input::Feedback { solved, about: Some(seq) }, click.key)
+                    .await?;
+                let label = ENGLISH.say(if solved { "solved-yes" } else { "solved-no" });
+                let left = vec![
+                    render::used_button(ticket.id, click.action, &label),
+                    render::human_button(ticket.id, &ENGLISH),
+                ];
+                Ok(Response::UpdateMessage(
+                    response_message().components(vec![CreateActionRow::Buttons(left)]),
+                ))
+            }
+            _ => runtime
+                .submit(ticket.id, Input::Escalate, click.key)
+                .await
+                .map(|_| Response::Acknowledge),
+        }
     }
 
     async fn staff_click(&self, runtime: &Runtime, click: Click<'_>) -> Result<Response, Error> {
@@ -78,45 +99,83 @@ impl Discord {
             (Action::Claim, _) => (Input::Claim(agent), Response::Acknowledge),
             (Action::Release, _) => (Input::Release(agent), Response::Acknowledge),
             (Action::Resolve, _) => (Input::Resolve(agent), Response::Acknowledge),
+            (Action::Review(seq, approved), _) => {
+                let verdict = ENGLISH.review(approved, &click.member.mention().to_string());
+                (
+                    Input::Review { agent, seq, approved },
+                    Response::UpdateMessage(response_message().content(verdict).components(vec![])),
+                )
+            }
             (_, Some(text)) => (
                 Input::Note { agent, text: Text::new(text)? },
                 only_you(&ENGLISH.say("card-noted")),
             ),
-            (_, None) => return Ok(note_form(click.ticket)),
+            (_, None) => {
+                return Ok(form(Action::Note.id(click.ticket), "card-note", "card-note-label", ""));
+            }
         };
         runtime.submit(click.ticket, input, click.key).await?;
         Ok(response)
     }
 }
 
-/// The input, and the label to leave behind in place of the message's buttons.
-fn customer_input(ticket: &Ticket, action: Action) -> Result<(Input, Option<String>), Rejection> {
-    Ok(match action {
-        Action::Pick(seq, position) => {
-            let open = ticket.open_question().filter(|open| open.seq == seq);
-            let question =
-                open.and_then(|open| open.questions.first()).ok_or(Rejection::StaleQuestion)?;
-            let label =
-                question.choices.get(position).ok_or(Rejection::StaleQuestion)?.label.clone();
-            let answers = BTreeMap::from([(
-                question.text.clone(),
-                Said { text: label.clone(), facts: vec![] },
-            )]);
-            (Input::Answers { seq, answers }, Some(label))
+/// Stores the answer to question `number` of message `seq`, and shows it in place of its buttons.
+async fn answer(
+    runtime: &Runtime,
+    ticket: &Ticket,
+    seq: Seq,
+    number: usize,
+    click: Click<'_>,
+) -> Result<Response, Error> {
+    let mut open = ticket
+        .open_question()
+        .filter(|open| open.seq == seq)
+        .ok_or(Rejection::StaleQuestion)?
+        .clone();
+    let question = open.questions.get(number).ok_or(Rejection::StaleQuestion)?;
+    let positions: Vec<usize> = match click.action {
+        Action::Pick(.., position) => vec![position],
+        _ => click.values.iter().filter_map(|value| value.parse().ok()).collect(),
+    };
+    let labels = positions
+        .iter()
+        .filter_map(|position| Some(question.choices.get(*position)?.label.as_str()));
+    let labels = labels.collect::<Vec<_>>().join(", ");
+    let said = match click.typed {
+        Some(typed) => memory::hear(typed)?,
+        None if labels.is_empty() || click.values.iter().any(|value| value == render::OTHER) => {
+            return Ok(form(
+                Action::Other(seq, number).id(ticket.id),
+                "something-else",
+                "your-answer",
+                &labels,
+            ));
         }
-        Action::Rate(seq, solved) => {
-            let label = ENGLISH.say(if solved { "solved-yes" } else { "solved-no" });
-            (Input::Feedback { solved, about: Some(seq) }, Some(label))
-        }
-        _ => (Input::Escalate, None),
-    })
+        None => Said::label(&labels),
+    };
+    open.answered.push(Answer {
+        question: question.text.clone(),
+        text: said.text.clone(),
+        meaning: None,
+        facts: vec![],
+    });
+    let answers = BTreeMap::from([(question.text.clone(), said)]);
+    runtime.submit(ticket.id, Input::Answers { seq, answers, partial: true }, click.key).await?;
+
+    let mut rows = render::question_rows(ticket.id, &open, &ENGLISH);
+    rows.push(CreateActionRow::Buttons(vec![render::human_button(ticket.id, &ENGLISH)]));
+    Ok(Response::UpdateMessage(response_message().components(rows)))
 }
 
-fn note_form(ticket: TicketId) -> Response {
-    let field =
-        CreateInputText::new(InputTextStyle::Paragraph, ENGLISH.say("card-note-label"), "text");
-    let form = CreateModal::new(Action::Note.id(ticket), ENGLISH.say("card-note"));
-    Response::Modal(form.components(vec![CreateActionRow::InputText(field)]))
+fn form(custom_id: String, title: &str, label: &str, begun: &str) -> Response {
+    let mut field = CreateInputText::new(InputTextStyle::Paragraph, ENGLISH.say(label), "text");
+    if !begun.is_empty() {
+        field = field.value(format!("{begun}, "));
+    }
+    Response::Modal(
+        CreateModal::new(custom_id, ENGLISH.say(title))
+            .components(vec![CreateActionRow::InputText(field)]),
+    )
 }
 
 fn typed_in(modal: &ModalInteraction) -> Option<&str> {

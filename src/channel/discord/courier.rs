@@ -11,11 +11,11 @@ use serenity::all::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Discord, code, has_code, no_pings, refusal, render, text, user_of};
+use super::{Discord, card::CardMessage, code, has_code, no_pings, refusal, render, text, user_of};
 use crate::{
     handoff::Card,
     runtime::{Courier, Parcel, SendError},
-    ticket::{Event, Logged, Thread, Ticket},
+    ticket::{Approval, Event, Logged, Thread, Ticket},
     wording::{ENGLISH, clip},
 };
 
@@ -69,7 +69,7 @@ impl Courier for Discord {
         let card = self.card_message(ticket, card);
         let existing = match &parcel.previous {
             Some(id) => Some(id.parse().context("a card's id")?),
-            None if parcel.maybe_sent => self.find_card(ticket).await?,
+            None if parcel.maybe_sent => self.find_card(&ticket.id.to_string()).await?,
             None => None,
         };
         if let Some(id) = existing {
@@ -87,11 +87,31 @@ impl Courier for Discord {
                 return Ok(None);
             }
         }
-        let create = once(ticket, &format!("card/{existing:?}"))
-            .content(card.content)
-            .embed(card.embed)
-            .components(card.buttons);
-        Ok(Some(self.queue.send_message(&self.http, create).await?.id.to_string()))
+        self.post_to_staff(once(ticket, &format!("card/{existing:?}")), card).await
+    }
+
+    async fn post_approval(
+        &self,
+        parcel: &Parcel,
+        approval: &Approval,
+    ) -> Result<Option<String>, SendError> {
+        let footer = format!("{}/{}", parcel.ticket.id, approval.seq);
+        if parcel.maybe_sent
+            && let Some(posted) = self.find_card(&footer).await?
+        {
+            return Ok(Some(posted.to_string()));
+        }
+        self.post_to_staff(
+            once(&parcel.ticket, &footer),
+            self.approval_message(&parcel.ticket, approval, &footer),
+        )
+        .await
+    }
+
+    async fn show_typing(&self, ticket: &Ticket) {
+        if let Some(Ok(thread)) = ticket.thread.as_ref().map(|thread| thread.id.parse()) {
+            self.http.broadcast_typing(thread).await.ok();
+        }
     }
 }
 
@@ -139,8 +159,16 @@ impl Discord {
         }
     }
 
-    async fn find_card(&self, ticket: &Ticket) -> Result<Option<MessageId>, SendError> {
-        let id = ticket.id.to_string();
+    async fn post_to_staff(
+        &self,
+        create: CreateMessage,
+        card: CardMessage,
+    ) -> Result<Option<String>, SendError> {
+        let create = create.content(card.content).embed(card.embed).components(card.buttons);
+        Ok(Some(self.queue.send_message(&self.http, create).await?.id.to_string()))
+    }
+
+    async fn find_card(&self, id: &str) -> Result<Option<MessageId>, SendError> {
         let recent = self.queue.messages(&self.http, GetMessages::new().limit(PAGE)).await?;
         let is_the_card = |message: &&Message| {
             let mut footers = message.embeds.iter().filter_map(|embed| embed.footer.as_ref());

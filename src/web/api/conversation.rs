@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use axum::{extract::State, http::StatusCode};
+use axum::{
+    body::Bytes,
+    extract::{State, rejection::BytesRejection},
+    http::StatusCode,
+};
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 use utoipa::{IntoParams, ToSchema};
@@ -81,6 +85,33 @@ pub async fn write(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+pub struct Upload {
+    /// The file's name.
+    name: String,
+    /// Words that go with it.
+    #[serde(default)]
+    text: String,
+}
+
+/// Send a file as the customer
+///
+/// The body is the file itself, up to 7 MiB. A model can read images and PDFs.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/attachments", tag = "Customers", params(Id, Upload, Repeatable),
+    request_body(content_type = "application/octet-stream"), responses((status = 202, body = Position)))]
+pub async fn attach(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    Key(key): Key,
+    Query(upload): Query<Upload>,
+    body: Result<Bytes, BytesRejection>,
+) -> Submitted {
+    runtime.admit_writer_of(id).await?;
+    let seq = runtime.send_file(id, &upload.name, &body?, &upload.text, key).await?.seq;
+    Ok((StatusCode::ACCEPTED, axum::Json(Position { seq })))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Poll {
     /// Only messages past this `seq`.
     #[serde(default)]
@@ -140,7 +171,14 @@ pub async fn answer(
     let heard =
         body.answers.into_iter().map(|(question, text)| Ok((question, memory::hear(&text)?)));
     let answers = heard.collect::<Result<_, Rejection>>()?;
-    submit(&runtime, id, Input::Answers { seq: body.seq, answers }, key, StatusCode::ACCEPTED).await
+    submit(
+        &runtime,
+        id,
+        Input::Answers { seq: body.seq, answers, partial: false },
+        key,
+        StatusCode::ACCEPTED,
+    )
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -7,7 +7,7 @@ mod staff;
 
 use axum::{
     Json, Router,
-    extract::{Request, State},
+    extract::{DefaultBodyLimit, Request, State},
     http::{StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
@@ -20,10 +20,13 @@ use utoipa::openapi::{
     Components, ContentBuilder, Info, OpenApi, Ref, ResponseBuilder, SecurityRequirement,
     security::{Http, HttpAuthScheme, SecurityScheme},
 };
-use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_axum::{
+    router::{OpenApiRouter, UtoipaMethodRouterExt},
+    routes,
+};
 
 use super::Problem;
-use crate::runtime::Runtime;
+use crate::runtime::{MAX_FILE_BYTES, Runtime};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(components(schemas(Problem)))]
@@ -35,6 +38,7 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(conversation::open))
             .routes(routes!(conversation::ticket))
             .routes(routes!(conversation::write, conversation::messages))
+            .routes(routes!(conversation::attach).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
             .routes(routes!(conversation::answer))
             .routes(routes!(conversation::feedback))
             .routes(routes!(conversation::escalate))
@@ -42,6 +46,7 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(staff::claim))
             .routes(routes!(staff::reply))
             .routes(routes!(staff::note))
+            .routes(routes!(staff::review))
             .routes(routes!(staff::release))
             .routes(routes!(staff::resolve))
             .routes(routes!(overview::memory))

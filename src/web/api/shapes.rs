@@ -34,7 +34,7 @@ pub struct Repeatable {
 pub struct Position {
     /// Where the input stands in the ticket. Pass it as `after` to get what follows.
     #[schema(value_type = i64)]
-    seq: Seq,
+    pub seq: Seq,
 }
 
 pub type Submitted = Reply<(StatusCode, Json<Position>)>;
@@ -63,11 +63,30 @@ pub struct Ticket {
     outcome: String,
     /// Whether the bot is working out a reply.
     typing: bool,
+    /// Actions that wait for staff.
+    approvals: Vec<Approval>,
+    /// What the model has cost, in US dollars.
+    cost: f64,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Approval {
+    seq: i64,
+    tool: String,
+    /// Exactly what the tool will be sent.
+    #[schema(value_type = Object)]
+    arguments: serde_json::Value,
 }
 
 impl From<ticket::Ticket> for Ticket {
     fn from(ticket: ticket::Ticket) -> Self {
+        let approval = |waiting: &ticket::Approval| {
+            let ticket::ToolCall { tool, arguments } = waiting.call.clone();
+            Approval { seq: waiting.seq, tool, arguments }
+        };
         Self {
+            approvals: ticket.waiting_approvals().map(approval).collect(),
+            cost: ticket.spent_micros as f64 / 1e6,
             id: ticket.id.to_string(),
             channel: ticket.customer.platform.to_string(),
             state: ticket.status.name(),

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::shapes::{Id, Position, Repeatable, Submitted, submit};
 use crate::{
+    memory::PinnedFact,
     runtime::Runtime,
     ticket::{Agent, Input, Text},
     web::{
@@ -33,6 +34,9 @@ struct Fact {
     /// The message that it was said in.
     seq: i64,
     kind: String,
+    /// Present if a later fact corrected it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    superseded: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,10 +62,11 @@ pub async fn handoff(
         )
     };
     let card = runtime.card(&runtime.ticket(id).await?).await?.ok_or_else(not_yet)?;
-    let facts = card.facts.into_iter().map(|fact| Fact {
+    let facts = card.facts.into_iter().map(|PinnedFact { fact, superseded }| Fact {
         text: fact.text,
         seq: fact.seq,
         kind: fact.kind.to_string(),
+        superseded,
     });
     Ok(axum::Json(Handoff {
         reason: card.handoff.reason.to_string(),
@@ -69,7 +74,11 @@ pub async fn handoff(
         priority: card.handoff.priority.to_string(),
         summary: card.summary,
         facts: facts.collect(),
-        checklist: vec![],
+        checklist: card
+            .checklist
+            .into_iter()
+            .map(|step| Step { step: step.step, done: step.done })
+            .collect(),
     }))
 }
 
@@ -128,6 +137,30 @@ pub async fn note(
     Json(body): Json<Written>,
 ) -> Submitted {
     let input = Input::Note { agent: Agent::named(&body.agent)?, text: Text::new(&body.text)? };
+    submit(&runtime, id, input, key, StatusCode::ACCEPTED).await
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Review {
+    agent: String,
+    /// From the ticket's `approvals`.
+    seq: i64,
+    approved: bool,
+}
+
+/// Approve or decline an action
+///
+/// 409 if someone has decided already.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/approvals", tag = "Staff", params(Id, Repeatable),
+    request_body = Review, responses((status = 202, body = Position)))]
+pub async fn review(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(body): Json<Review>,
+) -> Submitted {
+    let input =
+        Input::Review { agent: Agent::named(&body.agent)?, seq: body.seq, approved: body.approved };
     submit(&runtime, id, input, key, StatusCode::ACCEPTED).await
 }
 

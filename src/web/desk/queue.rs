@@ -24,6 +24,7 @@ const SHOWN: i64 = 100;
 #[template(path = "desk_queue.html", blocks = ["lists"])]
 struct Queue {
     me: Agent,
+    awaiting_approval: Vec<Ticket>,
     lists: [List; 2],
     words: Wording,
 }
@@ -48,7 +49,8 @@ impl Queue {
         };
         let waiting = list("queued", "Waiting", "Nobody is waiting.").await?;
         let claimed = list("claimed", "Claimed", "No ticket is claimed.").await?;
-        Ok(Self { me: me.clone(), lists: [waiting, claimed], words: ENGLISH })
+        let awaiting_approval = runtime.store.awaiting_approval(SHOWN).await?;
+        Ok(Self { me: me.clone(), awaiting_approval, lists: [waiting, claimed], words: ENGLISH })
     }
 }
 

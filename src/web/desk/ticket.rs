@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::{
     extract::State,
-    http::StatusCode,
-    response::{Html, Redirect, Response},
+    http::{StatusCode, header},
+    response::{Html, IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
 
@@ -14,7 +14,7 @@ use crate::{
     ticket::{Agent, Event, Input, Logged, Seq, Text, Ticket, TicketId},
     web::{
         bubble::Bubble,
-        error::Reply,
+        error::{Problem, Reply},
         extract::{Form, Key, Query, TicketPath},
         live::{self, After, View},
         page::render,
@@ -36,11 +36,11 @@ struct TicketPage {
 impl TicketPage {
     async fn load(runtime: &Runtime, me: &Agent, id: TicketId, after: Seq) -> Reply<Self> {
         let ticket = runtime.ticket(id).await?;
-        let (log, customer) = (runtime.store.log(id).await?, ticket.customer_label());
+        let log = runtime.store.events(id, 0, ticket.seq).await?;
         let bubbles = log
             .iter()
             .filter(|logged| logged.seq > after)
-            .filter_map(|logged| bubble(logged, &customer));
+            .filter_map(|logged| bubble(logged, &ticket));
         Ok(Self {
             me: me.clone(),
             card: Card::new(&ticket, &log),
@@ -56,8 +56,8 @@ impl TicketPage {
 }
 
 /// What the customer sees, and what only staff do.
-fn bubble(logged: &Logged, customer: &str) -> Option<Bubble> {
-    let new = |message| Bubble::new(message, customer, &ENGLISH);
+fn bubble(logged: &Logged, ticket: &Ticket) -> Option<Bubble> {
+    let new = |message| Bubble::new(message, &ticket.customer_label(), &ENGLISH);
     let notice = |text| new(Message::plain(logged, Sender::System, text));
     let mut bubble = match &logged.event {
         Event::Noted { agent, text } => {
@@ -71,12 +71,17 @@ fn bubble(logged: &Logged, customer: &str) -> Option<Bubble> {
         Event::Released { agent } => {
             notice(format!("{} put the ticket back in the queue.", agent.name))
         }
+        Event::LookedUp { call, result } | Event::ToolFinished { call, result, .. } => {
+            notice(ENGLISH.action(call, result))
+        }
+        Event::Reviewed { agent, approved, .. } => notice(ENGLISH.review(*approved, &agent.name)),
         Event::Undelivered { cause, .. } => {
             notice(format!("A message could not be delivered: {cause}"))
         }
         _ => new(ENGLISH.message(logged)?),
     };
     bubble.lists_choices = true;
+    bubble.files_at = Some(format!("/desk/tickets/{}/file", ticket.id));
     Some(bubble)
 }
 
@@ -148,4 +153,46 @@ pub async fn claim_and_open(
 ) -> Reply<Redirect> {
     runtime.submit(id, Input::Claim(staff.agent), None).await?;
     Ok(Redirect::to(&format!("/desk/tickets/{id}")))
+}
+
+#[derive(Deserialize)]
+pub struct Review {
+    seq: Seq,
+    approved: bool,
+}
+
+pub async fn review(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    TicketPath(id): TicketPath,
+    Key(key): Key,
+    Form(review): Form<Review>,
+) -> Reply<StatusCode> {
+    runtime
+        .submit(
+            id,
+            Input::Review { agent: staff.agent, seq: review.seq, approved: review.approved },
+            key,
+        )
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+pub struct File {
+    id: uuid::Uuid,
+}
+
+/// Always a download, so that a customer's file never runs as a page of the desk.
+pub async fn file(
+    State(runtime): State<Runtime>,
+    _: Staff,
+    TicketPath(id): TicketPath,
+    Query(file): Query<File>,
+) -> Reply<impl IntoResponse> {
+    let missing = || Problem::new(StatusCode::NOT_FOUND, "not_found", "There is no such file.");
+    Ok((
+        [(header::CONTENT_DISPOSITION, "attachment")],
+        runtime.file(id, file.id).await?.ok_or_else(missing)?,
+    ))
 }

@@ -1,6 +1,11 @@
 pub mod api;
 pub mod browser;
+#[macro_use]
+pub mod model;
+mod model_rules;
+pub mod model_wire;
 pub mod server;
+pub mod shop;
 pub mod simcord;
 
 use std::{
@@ -73,6 +78,21 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Serves on a free port and a thread of its own, so that a test may block. Returns its address.
+pub fn serve(router: axum::Router) -> String {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    listener.set_nonblocking(true).unwrap();
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let router = router.layer(axum::extract::DefaultBodyLimit::max(32 << 20));
+        runtime.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await
+        })
+    });
+    url
 }
 
 pub fn needed(variable: &str) -> String {

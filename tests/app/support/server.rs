@@ -60,6 +60,11 @@ impl Setup {
         self
     }
 
+    pub fn with_file(self, toml: &str) -> Self {
+        std::fs::write(self.path("baton.toml"), toml).unwrap();
+        self.set("BATON_CONFIG", "baton.toml")
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

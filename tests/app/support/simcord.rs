@@ -99,6 +99,12 @@ impl Simcord {
         self.answer_to(self.control("click", click).await).await
     }
 
+    /// Submits the modal that a click opened.
+    pub async fn fill_in(&self, click: Value, typed: &str) {
+        let form = json!({"interaction": click["id"].to_string(), "values": {"text": typed}});
+        self.answer_to(self.control("modal", form).await).await;
+    }
+
     pub async fn answer_to(&self, interaction: Value) -> Value {
         let path = format!("/control/interactions/{}", text(&interaction["id"]));
         eventually("an answer to a click", async || {

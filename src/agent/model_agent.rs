@@ -1,0 +1,87 @@
+//! What all of a model's turns share: the client, the prompts, the tools and the limits.
+
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc, time::Duration};
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{business::Business, tools::Toolbox};
+use crate::model::{Client, Prompt};
+
+const SYSTEM: &str = include_str!("../../config/prompts/system.md");
+const PRIVATE: &str = include_str!("../../config/prompts/private.md");
+const PUBLIC: &str = include_str!("../../config/prompts/public.md");
+
+pub struct Limits {
+    pub calls_per_turn: u32,
+    pub turn_timeout: Duration,
+    pub calls_per_minute: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Queue {
+    /// Tells the model what belongs there.
+    pub description: String,
+}
+
+pub struct ModelAgent {
+    pub business: Business,
+    pub(super) client: Client,
+    pub(super) limits: Limits,
+    pub(super) toolbox: Toolbox,
+    pub(super) rate: Option<DefaultDirectRateLimiter>,
+    private: Frozen,
+    public: Frozen,
+}
+
+/// A prompt and the name under which it is stored, so that a ticket keeps it through any change.
+#[derive(Clone)]
+pub struct Frozen {
+    pub hash: String,
+    pub prompt: Arc<Prompt>,
+}
+
+impl ModelAgent {
+    pub fn new(
+        client: Client,
+        business: Business,
+        queues: &BTreeMap<String, Queue>,
+        limits: Limits,
+    ) -> anyhow::Result<Self> {
+        let toolbox = Toolbox::new(&business, queues)?;
+        let freeze = |audience, public| {
+            let parts =
+                [SYSTEM, audience].into_iter().chain(client.settings.instructions.as_deref());
+            let prompt = Prompt {
+                system: parts.collect::<Vec<_>>().join("\n"),
+                tools: toolbox.offered(public),
+            };
+            anyhow::Ok(Frozen {
+                hash: hex::encode(Sha256::digest(serde_json::to_vec(&prompt)?)),
+                prompt: Arc::new(prompt),
+            })
+        };
+        Ok(Self {
+            private: freeze(PRIVATE, false)?,
+            public: freeze(PUBLIC, true)?,
+            rate: limits
+                .calls_per_minute
+                .map(|calls| RateLimiter::direct(Quota::per_minute(calls))),
+            business,
+            client,
+            limits,
+            toolbox,
+        })
+    }
+
+    /// The prompts that new tickets get. They must be stored before the first turn.
+    pub fn prompts(&self) -> [&Frozen; 2] {
+        [&self.private, &self.public]
+    }
+
+    pub(super) fn prompt_for(&self, public: bool) -> &Frozen {
+        if public { &self.public } else { &self.private }
+    }
+}

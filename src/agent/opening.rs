@@ -1,0 +1,138 @@
+//! How a turn opens: the news, then the calls that the model would make first, already answered.
+//! That is what lets the common turn take one model call.
+
+use serde_json::{Value, json};
+
+use super::{conversation::Conversation, narration, small_talk, tools};
+use crate::{
+    memory::{self, ROOT},
+    model::{Block, Call, Role},
+    ticket::{Event, Finding, Logged, Outcome},
+    wording::excerpt,
+};
+
+/// Memory files are shown unasked while they fit in this, smallest first.
+const MEMORY_BYTES: usize = 8_000;
+const MEMORY_FILES: usize = 8;
+const SHOWN_QUERY_CHARS: usize = 80;
+
+impl Conversation<'_> {
+    /// The results that the last reply's calls are still owed.
+    pub fn settle_calls(&mut self, news: &[Logged]) -> Vec<Block> {
+        let session = &mut self.history.session;
+        let mut results = std::mem::take(&mut session.owed);
+        results.extend(
+            session.asking.take().map(|call| Block::result(&call, Ok(narration::answers(news)))),
+        );
+        results
+    }
+
+    pub async fn open(
+        &mut self,
+        mut blocks: Vec<Block>,
+        news: &[Logged],
+        with_files: bool,
+    ) -> anyhow::Result<()> {
+        let briefed = std::mem::replace(&mut self.history.session.briefed, true);
+        let starts_anew = self.history.messages().is_empty();
+        if !briefed && (!starts_anew || self.job.ticket.handled > 0) {
+            blocks.extend(self.pinned_facts().await?.as_deref().map(Block::text));
+        }
+        if starts_anew {
+            self.carry_checklist_over().await?;
+        }
+        blocks.extend(
+            narration::open_work(self.checklist(), self.pending_approvals())
+                .as_deref()
+                .map(Block::text),
+        );
+        blocks.push(Block::text(&narration::events(news, self.history.session.read_to)));
+        if with_files {
+            blocks.extend(self.files(self.unanswered(news)).await?);
+        }
+        self.history.push(Role::User, blocks);
+
+        let mut made = vec![];
+        if !briefed && !self.job.ticket.is_public() {
+            made.extend(self.view_memory().await?);
+        }
+        made.extend(self.search_for(self.unanswered(news)).await?);
+        let (mut calls, mut results) = (vec![], vec![]);
+        for (name, input, result) in made {
+            let id = format!("baton_{}_{}", self.job.ticket.epoch, calls.len());
+            results.push(Block::result(&id, result));
+            calls.push(Block::call(&Call { id, name: name.into(), input }));
+        }
+        self.history.push(Role::Assistant, calls);
+        self.history.push(Role::User, results);
+        Ok(())
+    }
+
+    async fn pinned_facts(&self) -> anyhow::Result<Option<String>> {
+        let stored = memory::pinned(&self.job.events_after(0).await?);
+        Ok(narration::facts(&stored, &self.findings))
+    }
+
+    /// From the customer's last ticket, unless that was solved, or this one is public.
+    async fn carry_checklist_over(&mut self) -> anyhow::Result<()> {
+        let ticket = self.job.ticket;
+        if ticket.is_public() || !self.checklist().is_empty() {
+            return Ok(());
+        }
+        let earlier = self.job.records.tickets_of(&ticket.customer, 2).await?;
+        let last = earlier.into_iter().find(|other| other.id != ticket.id);
+        let unfinished = last.filter(|last| {
+            last.outcome() != Outcome::Confirmed && last.checklist.iter().any(|step| !step.done)
+        });
+        self.findings.extend(unfinished.map(|last| Finding::Checklist(last.checklist)));
+        Ok(())
+    }
+
+    async fn files(&self, unanswered: &[Logged]) -> anyhow::Result<Vec<Block>> {
+        let mut blocks = vec![];
+        for Logged { event, .. } in unanswered {
+            let Event::CustomerWrote { files, .. } = event else { continue };
+            for (id, file) in files.iter().filter_map(|file| Some((file.id.as_ref()?, file))) {
+                let data = self.job.records.attachment(self.job.ticket.id, id).await?;
+                blocks.extend(data.and_then(|data| Block::file(&file.media_type, &data)));
+            }
+        }
+        Ok(blocks)
+    }
+
+    async fn view_memory(&mut self) -> anyhow::Result<Vec<Made>> {
+        let files = self.memory().await?;
+        let mut sizes: Vec<_> = files.sizes().map(|(path, size)| (size, path.to_owned())).collect();
+        sizes.sort();
+        let mut room = MEMORY_BYTES;
+        let fitting = sizes.into_iter().take(MEMORY_FILES).map_while(|(size, path)| {
+            room = room.checked_sub(size)?;
+            Some(path)
+        });
+        let view = |path| {
+            let input = json!({"command": "view", "path": path});
+            (
+                tools::MEMORY,
+                input.clone(),
+                tools::parse(input).and_then(|command| files.run(command)),
+            )
+        };
+        Ok([ROOT.to_owned()].into_iter().chain(fitting).map(view).collect())
+    }
+
+    async fn search_for(&mut self, unanswered: &[Logged]) -> anyhow::Result<Option<Made>> {
+        let texts = unanswered.iter().filter_map(|logged| logged.event.customer_text());
+        let query = texts
+            .filter(|text| small_talk::recognise(text).is_none())
+            .collect::<Vec<_>>()
+            .join("\n");
+        if query.is_empty() {
+            return Ok(None);
+        }
+        let input = json!({"query": excerpt(&query, SHOWN_QUERY_CHARS)});
+        Ok(Some((tools::SEARCH, input, Ok(self.search(&query).await?))))
+    }
+}
+
+/// A tool's name, its input and its result.
+type Made = (&'static str, Value, Result<String, String>);

@@ -1,0 +1,28 @@
+//! Shows the model passages, and remembers which, so that only those can be cited.
+
+use crate::{
+    agent::{conversation::Conversation, local, narration},
+    ticket::Source,
+};
+
+impl Conversation<'_> {
+    pub async fn search(&mut self, query: &str) -> anyhow::Result<String> {
+        let hits = self.knowledge.worth_reading(self.knowledge.search(query).await?);
+        if hits.is_empty() {
+            return Ok("Nothing was found.".into());
+        }
+        self.history.session.shown.extend(hits.iter().map(|hit| hit.entry.id.clone()));
+        let sources = hits.iter().map(|hit| {
+            narration::source(&hit.entry.id, &hit.entry.title, &hit.passage().with_heading())
+        });
+        Ok(sources.collect::<Vec<_>>().join("\n"))
+    }
+
+    /// An entry of the knowledge base, or a business tool, whose result can be cited too.
+    pub fn source(&self, id: &str) -> Option<Source> {
+        let entry = self.knowledge.find(id, 0).map(|hit| local::source(hit.entry));
+        entry.or_else(|| {
+            Some(Source { id: id.to_owned(), title: self.agent.business.title(id)?, url: None })
+        })
+    }
+}
