@@ -21,6 +21,8 @@ pub struct Conversation<'a> {
     pub findings: Vec<Finding>,
     /// Read when first needed.
     pub memory: Option<Files>,
+    /// A cited answer that the model wrote beside a tool call, and may not write again.
+    answered_early: Option<String>,
 }
 
 impl<'a> Conversation<'a> {
@@ -31,7 +33,15 @@ impl<'a> Conversation<'a> {
         history: Option<History>,
     ) -> Self {
         let history = history.unwrap_or_else(|| History::new(agent, job));
-        Self { agent, knowledge, job, history, findings: vec![], memory: None }
+        Self {
+            agent,
+            knowledge,
+            job,
+            history,
+            findings: vec![],
+            memory: None,
+            answered_early: None,
+        }
     }
 
     /// `news` is every event that the model has not been shown.
@@ -105,6 +115,8 @@ impl<'a> Conversation<'a> {
                 _ => {}
             }
         }
+        let mut said = said.join("\n\n");
+        let cites = !self.cited(&said).sources.is_empty();
         if ending.is_none() && (!results.is_empty() || stop == Stop::Paused) {
             let go_on = if results.is_empty() {
                 vec![Block::text("<baton>Go on.</baton>")]
@@ -112,10 +124,13 @@ impl<'a> Conversation<'a> {
                 results
             };
             self.history.push(Role::User, go_on);
+            self.answered_early = cites.then_some(said).or(self.answered_early.take());
             return Ok(None);
         }
         self.history.session.owed = results;
-        let said = said.join("\n\n");
+        if let Some(early) = self.answered_early.take().filter(|_| !cites && ending.is_none()) {
+            said = format!("{early}\n\n{said}");
+        }
         Ok(Some(match ending {
             Some(Ending::Ask(questions)) => {
                 TurnResult::Reply(Reply { questions, ..self.cited(&said) })
@@ -174,19 +189,18 @@ impl<'a> Conversation<'a> {
                 route: Route::default(),
             };
         }
-        let is_small_talk = |logged: &Logged| match &logged.event {
+        let kinds = self.unanswered(news).iter().filter_map(|logged| match &logged.event {
             Event::CustomerWrote { text, files } => {
-                files.is_empty() && small_talk::recognise(text).is_some()
+                Some(small_talk::recognise(text).filter(|_| files.is_empty()))
             }
-            Event::CustomerChose { .. } | Event::ToolFinished { .. } => false,
-            _ => true,
-        };
-        if reply.sources.is_empty()
-            && reply.questions.is_empty()
-            && self.unanswered(news).iter().all(is_small_talk)
-        {
-            return TurnResult::SmallTalk(reply.text);
+            Event::CustomerChose { .. } | Event::ToolFinished { .. } => Some(None),
+            _ => None,
+        });
+        match kinds.collect::<Option<Vec<_>>>().and_then(|mut kinds| kinds.pop()) {
+            Some(kind) if reply.sources.is_empty() && reply.questions.is_empty() => {
+                kind.answered_with(reply.text)
+            }
+            _ => TurnResult::Reply(reply),
         }
-        TurnResult::Reply(reply)
     }
 }

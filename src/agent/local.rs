@@ -14,8 +14,12 @@ const DESCRIPTION_CHARS: usize = 100;
 
 /// What is decided the same way whichever engine is in use.
 pub fn settle(index: &Index, unanswered: &[Logged]) -> Option<TurnResult> {
-    let typed = unanswered.iter().filter(|logged| chosen_entry(&logged.event).is_none());
-    let typed: Vec<_> = typed.filter_map(|logged| logged.event.customer_text()).collect();
+    let clicked = |event: &Event| matches!(event, Event::CustomerChose { answers, .. } if answers.iter().all(|a| a.meaning.is_some()));
+    let typed: Vec<_> = unanswered
+        .iter()
+        .filter(|logged| !clicked(&logged.event))
+        .filter_map(|logged| logged.event.customer_text())
+        .collect();
     if typed.iter().any(|text| asks_for_a_human(text)) {
         return Some(TurnResult::hand_off(Reason::Requested));
     }
@@ -42,7 +46,7 @@ pub async fn turn(
     let mut small_talk = SmallTalk::Acknowledged;
     texts.retain(|text| small_talk::recognise(text).map(|kind| small_talk = kind).is_none());
     if texts.is_empty() {
-        return Ok(TurnResult::SmallTalk(wording.say(small_talk.into())));
+        return Ok(small_talk.answered_with(wording.say(small_talk.into())));
     }
     Ok(match index.judge(index.search(&texts.join("\n")).await?) {
         Verdict::Answer(hit) => TurnResult::Reply(quote(&hit)),

@@ -7,7 +7,7 @@ use super::{conversation::Conversation, narration, small_talk, tools};
 use crate::{
     memory::{self, ROOT},
     model::{Block, Call, Role},
-    ticket::{Event, Finding, Logged, Outcome},
+    ticket::{Event, Finding, Logged, Outcome, ToolResult},
     wording::excerpt,
 };
 
@@ -47,6 +47,12 @@ impl Conversation<'_> {
                 .map(Block::text),
         );
         blocks.push(Block::text(&narration::events(news, self.history.session.read_to)));
+        self.history.session.shown.extend(news.iter().filter_map(|logged| match &logged.event {
+            Event::ToolFinished { call, result: ToolResult::Done(_), .. } => {
+                Some(call.tool.clone())
+            }
+            _ => None,
+        }));
         if with_files {
             blocks.extend(self.files(self.unanswered(news)).await?);
         }

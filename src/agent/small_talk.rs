@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::pattern;
+use crate::{pattern, ticket::TurnResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -11,6 +11,16 @@ pub enum SmallTalk {
     Thanks,
     Farewell,
     Acknowledged,
+}
+
+impl SmallTalk {
+    pub fn answered_with(self, reply: String) -> TurnResult {
+        if self == Self::Greeting {
+            TurnResult::Greeting(reply)
+        } else {
+            TurnResult::SmallTalk(reply)
+        }
+    }
 }
 
 pattern!(
@@ -43,9 +53,12 @@ pub fn recognise(text: &str) -> Option<SmallTalk> {
     let text = text.to_lowercase().replace('’', "'");
     let words: String = text.unicode_words().flat_map(|word| [word, " "]).collect();
     let found = ONLY_SMALL_TALK.captures(&words)?;
-    let kinds = [SmallTalk::Thanks, SmallTalk::Farewell, SmallTalk::Greeting];
+    let kinds =
+        [SmallTalk::Thanks, SmallTalk::Farewell, SmallTalk::Greeting, SmallTalk::Acknowledged];
     let kind = kinds.into_iter().find(|kind| found.name(kind.into()).is_some());
-    Some(kind.unwrap_or(SmallTalk::Acknowledged))
+    let nods = text.contains(['👍', '👌', '🙏', '✅', '❤', '😊', '🙂']);
+    // Anything else without words, such as "???", calls for attention.
+    kind.or(Some(if nods { SmallTalk::Acknowledged } else { SmallTalk::Greeting }))
 }
 
 #[cfg(test)]
@@ -62,6 +75,7 @@ mod tests {
             ("that worked, thx", Thanks),
             ("ok bye", Farewell),
             ("👍", Acknowledged),
+            ("👎", Greeting),
         ];
         for (text, kind) in cases {
             assert_eq!(recognise(text), Some(kind), "{text}");

@@ -1,6 +1,6 @@
 //! `baton serve`: wires everything together, and takes it down in order.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
 use anyhow::Context;
 use jiff::Timestamp;
@@ -42,7 +42,10 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     announce(&runtime, entries).await?;
 
     let stopping = runtime.stopping.clone();
-    let http = axum::serve(listener, web::router(runtime.clone(), metrics));
+    let http = axum::serve(
+        listener,
+        web::router(runtime.clone(), metrics).into_make_service_with_connect_info::<SocketAddr>(),
+    );
     let http = tokio::spawn(http.with_graceful_shutdown(stopping.cancelled_owned()).into_future());
     let gateway = async {
         match &discord {

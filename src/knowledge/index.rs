@@ -94,16 +94,9 @@ impl Index {
     }
 
     pub fn judge<'a>(&self, hits: Vec<Hit<'a>>) -> Verdict<'a> {
-        self.thresholds().judge(hits)
-    }
-
-    /// The hits that a language model should be shown, which does its own judging.
-    pub fn worth_reading<'a>(&self, hits: Vec<Hit<'a>>) -> Vec<Hit<'a>> {
-        self.thresholds().worth_reading(hits)
-    }
-
-    fn thresholds(&self) -> Thresholds {
-        if self.embedder.is_some() { Thresholds::HYBRID } else { Thresholds::KEYWORD }
+        let thresholds =
+            if self.embedder.is_some() { Thresholds::HYBRID } else { Thresholds::KEYWORD };
+        thresholds.judge(hits)
     }
 
     fn mix_in_meaning(&self, query: &Vector, scores: &mut [f32]) {

@@ -18,7 +18,7 @@ pub use entry::{Entry, Passage};
 pub use index::{Hit, Index};
 use serde::Deserialize;
 use url::Url;
-pub use verdict::Verdict;
+pub use verdict::{Verdict, worth_reading};
 
 /// The name by which `path` chooses the compiled-in sample.
 const SAMPLE: &str = "sample";

@@ -10,7 +10,7 @@ const UNRELATED: f32 = 0.3;
 /// Once it asks, Baton also offers entries a little under the bar.
 const OFFER_SHARE: f32 = 0.8;
 
-/// A model is shown entries down to this share of the best one, or of the bar for asking.
+/// A model is shown entries down to this share of the best one.
 const READ_SHARE: f32 = 0.6;
 
 #[derive(Debug)]
@@ -31,12 +31,6 @@ impl Thresholds {
     pub const HYBRID: Self = Self { answer: 0.9, ask: 0.32 };
     pub const KEYWORD: Self = Self { answer: 1.0, ask: 0.15 };
 
-    pub fn worth_reading(self, mut hits: Vec<Hit<'_>>) -> Vec<Hit<'_>> {
-        let best = hits.first().map_or(0.0, |hit| hit.score);
-        hits.retain(|hit| hit.score >= best.max(self.ask) * READ_SHARE);
-        hits
-    }
-
     pub fn judge(self, mut hits: Vec<Hit<'_>>) -> Verdict<'_> {
         let Some(&best) = hits.first().filter(|hit| hit.score >= self.ask) else {
             return Verdict::Unknown;
@@ -48,4 +42,11 @@ impl Thresholds {
         hits.retain(|hit| hit.score >= self.ask * OFFER_SHARE);
         Verdict::Ask(hits)
     }
+}
+
+/// The hits to show a language model. It does its own judging, so even a weak best one is shown.
+pub fn worth_reading(mut hits: Vec<Hit<'_>>) -> Vec<Hit<'_>> {
+    let best = hits.first().map_or(0.0, |hit| hit.score);
+    hits.retain(|hit| hit.score >= best * READ_SHARE);
+    hits
 }

@@ -30,8 +30,9 @@ pattern!(
     ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd | pin | cv[vc]2? | otp
                         | security\ (?:code|answer) | (?:verification|2fa|login)\ code
                         | (?:api|secret|access|private)[\ _-]?key | secret | token )
-               (?:\ number)? (?<link> \ *[:=]\ * | \ +(?:is|was)(?:\ *:)?\ + | \ + ) )
-             (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z] )?"#
+               (?:\ number)?
+               (?<link> (?:\ (?:for|to|on|of)(?:\ [a-z]+){1,3}?)? (?: \ *[:=]\s* | \ +(?:is|was)(?:\ *:)?\s+ ) | \ + ) )
+             (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z]+ )?"#
 );
 pattern!(
     /// Words that say how a password is, rather than what it is.
@@ -68,9 +69,13 @@ fn is_secret(found: &Captures) -> bool {
         return false;
     }
     let is_a_word = value.chars().skip(1).all(|c| c.is_lowercase() || c == '\'' || c == '’');
-    let ends_the_clause = found.name("next").is_none();
+    let ends_the_clause =
+        found.name("next").is_none_or(|next| ["and", "but"].contains(&next.as_str().trim()));
     match link {
-        "" => value.contains(|c: char| c.is_ascii_digit()),
+        "" if found["name"].to_lowercase().starts_with("pass") => {
+            value.contains(|c: char| c.is_ascii_digit())
+        }
+        "" => value.bytes().all(|byte| byte.is_ascii_digit()),
         _ => !is_a_word || ends_the_clause,
     }
 }
@@ -135,6 +140,8 @@ mod tests {
             ("My password is sunshine.", "My password is [hidden]."),
             ("secret password: Tr0ub4dor&3", "secret password: [hidden]"),
             ("password is \"two words\"", "password is [hidden]"),
+            ("my password for the site is\nHunter2!x", "my password for the site is\n[hidden]"),
+            ("My password is sunshine and it fails", "My password is [hidden] and it fails"),
             ("My PIN is 0314", "My PIN is [hidden]"),
             ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
             (&format!("it is {key}!"), "it is [hidden]!"),
@@ -154,6 +161,7 @@ mod tests {
             "the password was rejected",
             "Forgot password: how do I reset it?",
             "password reset please",
+            "an enamel pin 20mm wide",
             "my pin code is 560001",
             "the token is the problem",
         ] {

@@ -10,10 +10,11 @@ use super::{Error, Runtime};
 use crate::{
     handoff::Card,
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Approval, Input, Logged, Ticket},
+    ticket::{Approval, Event, Input, Logged, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
+const LOOK_AHEAD: i64 = 200;
 const CONCURRENT_SENDS: usize = 32;
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// With the pauses between them, about a day.
@@ -113,12 +114,25 @@ impl Runtime {
             maybe_sent: delivery.attempts > 1,
         };
         match delivery.lane {
-            Lane::Thread => match self.store.event(delivery.ticket, delivery.seq).await? {
-                Some(event) if parcel.ticket.thread.is_some() => {
-                    courier.post(&parcel, &event).await
+            Lane::Thread => {
+                let mut events = self
+                    .store
+                    .events(delivery.ticket, delivery.seq - 1, LOOK_AHEAD)
+                    .await?
+                    .into_iter();
+                let Some(logged) = events.next().filter(|_| parcel.ticket.thread.is_some()) else {
+                    return Ok(None);
+                };
+                let overtaken = events.any(|later| {
+                    matches!(later.event, Event::AgentReplied { in_thread: true, .. })
+                });
+                if overtaken && matches!(logged.event, Event::BotReplied { .. }) {
+                    return Err(SendError::Refused(
+                        "staff had replied before the bot's message could be sent".into(),
+                    ));
                 }
-                _ => Ok(None),
-            },
+                courier.post(&parcel, &logged).await
+            }
             Lane::Approval => match parcel
                 .ticket
                 .waiting_approvals()

@@ -19,6 +19,8 @@ use tokio::sync::{Mutex, MutexGuard, mpsc, oneshot};
 use super::{Changes, Commit, MIGRATIONS, explain_migration};
 
 const READERS: usize = 3;
+/// 256 KiB. Every commit empties a reader's cache, so a larger one would only take up memory.
+const READER_CACHE: &str = "-256";
 const GROUP_SIZE: usize = 256;
 
 type Write = (Changes, oneshot::Sender<anyhow::Result<Commit>>);
@@ -48,7 +50,9 @@ impl Database {
         MIGRATIONS.run(&mut writer).await.map_err(explain_migration)?;
         let mut connections = vec![];
         for _ in 0..READERS {
-            connections.push(Mutex::new(options.connect().await?));
+            connections.push(Mutex::new(
+                options.clone().pragma("cache_size", READER_CACHE).connect().await?,
+            ));
         }
         let (writes, waiting) = mpsc::channel(4 * GROUP_SIZE);
         tokio::spawn(write_in_groups(writer, waiting));

@@ -185,12 +185,6 @@ impl Store {
         .await
     }
 
-    pub async fn event(&self, ticket: TicketId, seq: Seq) -> anyhow::Result<Option<Logged>> {
-        let query =
-            sql!("SELECT seq, at, body FROM events WHERE ticket = $1 AND seq = $2", ticket, seq);
-        Ok(self.logged(query).await?.pop())
-    }
-
     pub async fn log(&self, ticket: TicketId) -> anyhow::Result<Vec<Logged>> {
         self.events(ticket, 0, i64::MAX).await
     }

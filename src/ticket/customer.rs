@@ -89,7 +89,7 @@ impl Step<'_> {
         }
         let settled = matches!(
             self.ticket.status,
-            Status::Resolved { outcome: Outcome::Confirmed | Outcome::Escalated }
+            Status::Resolved { outcome: Outcome::Confirmed | Outcome::Escalated, .. }
         );
         if solved && settled {
             return Err(Rejection::AlreadyResolved);
@@ -125,10 +125,13 @@ impl Step<'_> {
     }
 
     pub(super) fn reopen(&mut self) {
-        if let Status::Resolved { outcome } = self.ticket.status {
+        if let Status::Resolved { outcome, followed_up_by } = self.ticket.status.clone() {
             let bot = BotState { reopened_from: Some(outcome), ..BotState::default() };
             self.ticket.status = Status::Bot(bot);
             self.log(Event::Reopened);
+            if let Some(agent) = followed_up_by {
+                self.take_over(agent);
+            }
         }
     }
 

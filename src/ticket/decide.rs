@@ -131,7 +131,7 @@ impl Step<'_> {
 
     pub fn close(&mut self, outcome: Outcome, by: Closer) {
         let outcome = if self.ticket.handoff.is_some() { Outcome::Escalated } else { outcome };
-        self.ticket.status = Status::Resolved { outcome };
+        self.ticket.status = Status::Resolved { outcome, followed_up_by: None };
         self.ticket.handled = self.log(Event::Resolved { outcome, by });
     }
 

@@ -123,7 +123,9 @@ pub struct Found {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TurnResult {
     Reply(Reply),
-    /// A reply to a greeting or a thank-you, which leaves the ticket's standing as it was.
+    /// A reply to a greeting. After an answer, "hello?" means that the customer still wants something.
+    Greeting(String),
+    /// A reply to a thank-you or the like, which leaves the ticket's standing as it was.
     SmallTalk(String),
     HandOff {
         reason: Reason,

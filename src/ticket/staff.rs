@@ -15,8 +15,10 @@ impl Step<'_> {
 
     /// Replying takes a ticket that nobody holds, so the bot never talks over a human.
     pub(super) fn reply(&mut self, agent: Agent, text: Text, in_thread: bool) {
-        if matches!(self.ticket.status, Status::Bot(_) | Status::Queued) {
-            self.take_over(agent.clone());
+        match &mut self.ticket.status {
+            Status::Bot(_) | Status::Queued => self.take_over(agent.clone()),
+            Status::Resolved { followed_up_by, .. } => *followed_up_by = Some(agent.clone()),
+            Status::Claimed { .. } => {}
         }
         self.log(Event::AgentReplied { agent, text: text.into_string(), in_thread });
     }
@@ -47,7 +49,8 @@ impl Step<'_> {
     /// Leaves only what the anonymous counts need.
     pub(super) fn erase(&mut self) {
         if !self.ticket.is_resolved() {
-            self.ticket.status = Status::Resolved { outcome: self.silent_outcome() };
+            self.ticket.status =
+                Status::Resolved { outcome: self.silent_outcome(), followed_up_by: None };
         }
         self.ticket.customer.id.clear();
         self.ticket.customer_name = None;
@@ -59,7 +62,7 @@ impl Step<'_> {
         self.effects.push(Effect::Forget);
     }
 
-    fn take_over(&mut self, agent: Agent) {
+    pub(super) fn take_over(&mut self, agent: Agent) {
         if self.ticket.bot().is_some() {
             self.record_handoff(Route::default(), Reason::TakenOver);
         }

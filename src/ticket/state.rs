@@ -43,8 +43,14 @@ pub struct Ticket {
 pub enum Status {
     Bot(BotState),
     Queued,
-    Claimed { agent: Agent },
-    Resolved { outcome: Outcome },
+    Claimed {
+        agent: Agent,
+    },
+    Resolved {
+        outcome: Outcome,
+        /// Who has written to the customer since, and so gets their answer.
+        followed_up_by: Option<Agent>,
+    },
 }
 
 impl Status {
@@ -177,7 +183,7 @@ impl Ticket {
     pub fn outcome(&self) -> Outcome {
         match self.status {
             _ if self.handoff.is_some() => Outcome::Escalated,
-            Status::Resolved { outcome } => outcome,
+            Status::Resolved { outcome, .. } => outcome,
             _ => Outcome::Open,
         }
     }

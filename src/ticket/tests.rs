@@ -257,3 +257,33 @@ fn a_promise_is_pinned_only_if_the_reply_makes_it() {
     let fact = Fact { kind: FactKind::Promise, text: "by Friday".into(), seq: 2, replaces: None };
     assert_eq!(events[1..].iter().map(|e| &e.event).collect::<Vec<_>>(), [&Event::Pinned(fact)]);
 }
+
+#[test]
+fn calling_for_attention_after_an_answer_is_not_a_success() {
+    let hello = || TurnResult::Greeting("Hello".into());
+    assert_eq!(Story::new().bot(hello()).wait_hours(48).ticket.outcome(), Outcome::Uncounted);
+    let mut story = Story::new();
+    story.bot(answer("a")).write("anyone there?").bot(hello());
+    assert_eq!(story.wait_hours(48).ticket.outcome(), Outcome::Abandoned);
+}
+
+#[test]
+fn an_answer_that_did_not_help_is_not_given_again() {
+    assert_eq!(
+        Story::new().bot(answer("a")).rate(false).write("x").bot(answer("a")).reason(),
+        Some(Reason::Loop)
+    );
+}
+
+#[test]
+fn staff_who_write_after_closing_get_the_answer() {
+    let reply = Input::Reply {
+        agent: agent("a"),
+        text: Text::new("Which card?").unwrap(),
+        in_thread: false,
+    };
+    let mut story = Story::new();
+    story.then(Input::Resolve(agent("a"))).then(reply);
+    assert!(story.ticket.is_resolved());
+    assert_eq!(story.write("The blue one").ticket.assignee(), Some(&agent("a")));
+}

@@ -9,7 +9,7 @@ use super::{
 
 /// A turn that keeps dying goes to a human.
 const MAX_LAPSES: u8 = 8;
-/// The same reply this many times in a row is a loop.
+/// The same reply this many times in a row is a loop. So is repeating one that did not help.
 const LOOP_LENGTH: u8 = 3;
 
 impl Step<'_> {
@@ -52,6 +52,12 @@ impl Step<'_> {
     ) -> Result<(), Rejection> {
         *self.own_turn(epoch)? = None;
         let reopened_from = self.ticket.bot_mut().and_then(|bot| bot.reopened_from.take());
+        let result = match result {
+            TurnResult::Greeting(text) if self.ticket.standing != Standing::Nothing => {
+                TurnResult::Reply(Reply::plain(text))
+            }
+            other => other,
+        };
         match result {
             TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
@@ -64,7 +70,7 @@ impl Step<'_> {
                     Standing::Unanswered
                 };
             }
-            TurnResult::SmallTalk(text) => {
+            TurnResult::Greeting(text) | TurnResult::SmallTalk(text) => {
                 self.say(Reply::plain(text), true);
                 if let Some(outcome) = reopened_from {
                     self.close(outcome, Closer::SmallTalk);
@@ -102,6 +108,7 @@ impl Step<'_> {
     }
 
     fn loops(&mut self, reply: &Reply) -> bool {
+        let rejected = self.ticket.standing == Standing::Unhelped;
         let enabled = self.rules.hand_off_on_loop;
         let Some(bot) = self.ticket.bot_mut().filter(|_| enabled) else { return false };
         let labels = reply.questions.iter().flat_map(|q| &q.choices).map(|c| c.label.as_str());
@@ -111,6 +118,6 @@ impl Step<'_> {
         let (last, times) = &mut bot.repeated;
         *times = if *last == fingerprint { *times + 1 } else { 1 };
         *last = fingerprint;
-        *times >= LOOP_LENGTH
+        *times >= if rejected { 2 } else { LOOP_LENGTH }
     }
 }

@@ -1,11 +1,11 @@
 //! The customer's chat. A visitor is known by a secret cookie, and reaches only their own tickets.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, net::SocketAddr};
 
 use askama::Template;
 use axum::{
     Router,
-    extract::{FromRequestParts, State},
+    extract::{ConnectInfo, FromRequestParts, State},
     http::{StatusCode, request::Parts},
     response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
@@ -167,11 +167,13 @@ struct Typed {
 
 async fn open(
     State(runtime): State<Runtime>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     visitor: Visitor,
     key: Key,
     Form(typed): Form<Typed>,
 ) -> Reply<(CookieJar, Redirect)> {
-    runtime.admit(&visitor.customer)?;
+    // Anyone can become a new visitor by dropping the cookie, so this limit goes by address.
+    runtime.admit(&Customer::new(Platform::Web, &peer.ip().to_string())?)?;
     let key = key.scoped(&visitor.customer);
     let opened =
         runtime.open(Opening::private(visitor.customer, memory::hear(&typed.text)?), key).await?;

@@ -116,10 +116,14 @@ pub fn web_address(text: &str) -> Option<url::Url> {
     url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"))
 }
 
-/// One line of at most `limit` characters, ending in an ellipsis if it was cut.
+/// One line of at most `limit` characters. It is cut between words, since half an id is a wrong id.
 pub fn excerpt(text: &str, limit: usize) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    clip(&line, limit)
+    let clipped = clip(&line, limit);
+    match clipped.rsplit_once(' ') {
+        Some((whole_words, _)) if clipped != line => format!("{whole_words}…"),
+        _ => clipped,
+    }
 }
 
 /// At most `limit` UTF-16 units, which is the strictest way that platforms count.
@@ -144,6 +148,7 @@ mod tests {
 
     #[test]
     fn clipping_counts_as_platforms_do() {
+        assert_eq!(excerpt("order\n12345 is late", 10), "order…");
         assert_eq!(clip("abcd", 4), "abcd");
         assert_eq!(clip("a😀😀", 4), "a😀…");
     }

@@ -67,9 +67,10 @@ async fn an_action_waits_for_approval_and_runs_once(database: Database) {
     let refund = || ("refund", json!({"amount": 20}));
     model.will([
         calls([refund(), refund(), ("cancel_plan", json!({}))]),
-        say("A colleague will get back to you on that."),
+        say("A colleague will get back to you on that. [refund]"),
     ]);
-    let (ticket, _) = server.api.ask("Refund me and cancel").await;
+    let (ticket, pending) = server.api.ask("Refund me and cancel").await;
+    assert!(pending["sources"].is_null(), "what has not run cannot be cited");
     assert!(model.results().last().unwrap().starts_with("pending"));
     model.will([say("It is still waiting.")]);
     let waiting = ticket.say("Any news?").await;

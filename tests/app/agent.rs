@@ -254,3 +254,19 @@ async fn a_key_in_the_environment_switches_nothing_on() {
     assert_eq!(server.api.ask(CLEAR).await.1["sources"][0]["id"], "password-reset");
     assert_eq!(model.requests(), [Value::Null; 0]);
 }
+
+#[tokio::test]
+async fn an_answer_written_beside_a_tool_call_is_not_lost() {
+    let model = Model::start(Provider::Anthropic);
+    let server = model.setup(Sqlite).await.start();
+    let Step::Reply(mut blocks, stop) =
+        call("memory", json!({"command": "view", "path": "/memories"}))
+    else {
+        unreachable!()
+    };
+    blocks.insert(0, json!({"type": "text", "text": "Use the link. [password-reset]"}));
+    model.will([Step::Reply(blocks, stop), say("Anything else?")]);
+    assert!(
+        text(&server.api.ask(CLEAR).await.1["text"]).ends_with("Use the link.\n\nAnything else?")
+    );
+}

@@ -21,14 +21,16 @@ impl Conversation<'_> {
         let business = &self.agent.business;
         let identity = business.identify(&self.job.ticket.customer).await?;
         let call = business.bind(name, input, &identity)?;
-        self.history.session.shown.insert(name.to_owned());
         if !business.is_read_only(name) {
             return self.ask_for_approval(call);
         }
         let result = business.run(&call, &identity, None).await;
         self.findings.push(Finding::LookedUp(call, result.clone()));
         match result {
-            ToolResult::Done(text) => Ok(narration::source(name, "", &text)),
+            ToolResult::Done(text) => {
+                self.history.session.shown.insert(name.to_owned());
+                Ok(narration::source(name, "", &text))
+            }
             ToolResult::Failed(text) => Err(narration::inert(&text).into_owned().into()),
             ToolResult::Declined | ToolResult::Unknown => {
                 Err("The tool did not answer.".to_owned().into())

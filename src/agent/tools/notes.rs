@@ -2,12 +2,13 @@
 //! Both are held to what was really said.
 
 use serde::Deserialize;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::Fault;
 use crate::{
     agent::conversation::Conversation,
     memory,
-    ticket::{ChecklistStep, Event, FactKind, Finding, Seq, ToolResult},
+    ticket::{ChecklistStep, Event, FactKind, Finding, Logged, Seq, ToolResult},
 };
 
 #[derive(Deserialize)]
@@ -79,14 +80,14 @@ impl Conversation<'_> {
             |step: &Step| self.checklist().iter().any(|old| old.done && old.step == step.step);
         let newly_done: Vec<_> = steps.iter().filter(|step| step.done && !was_done(step)).collect();
         if !newly_done.is_empty() {
-            let witnesses = self.witnesses().await?;
-            let confirmed = |quote: &str| {
-                !quote.is_empty() && witnesses.iter().any(|said| said.contains(quote))
-            };
+            let log = self.job.events_after(0).await?;
             if let Some(Step { step, .. }) =
-                newly_done.into_iter().find(|step| !confirmed(step.evidence.trim()))
+                newly_done.into_iter().find(|step| !self.confirms(&log, step))
             {
-                return Err(format!("Not updated: to mark {step:?} done, quote the customer or a tool result word for word in `evidence`.").into());
+                return Err(format!(
+                    "Not updated: to mark {step:?} done, put in `evidence` the exact words with which the customer or a tool result confirmed it."
+                )
+                .into());
             }
         }
         let steps = steps.into_iter().map(|Step { step, done, .. }| ChecklistStep { step, done });
@@ -102,18 +103,27 @@ impl Conversation<'_> {
         changed.unwrap_or(&self.job.ticket.checklist)
     }
 
-    /// Everything that can confirm a step: the customer's words, and results of business tools.
-    async fn witnesses(&self) -> anyhow::Result<Vec<String>> {
-        let logged =
-            self.job.events_after(0).await?.into_iter().filter_map(|logged| match logged.event {
-                Event::LookedUp { result: ToolResult::Done(text), .. }
-                | Event::ToolFinished { result: ToolResult::Done(text), .. } => Some(text),
-                other => other.customer_text(),
-            });
+    /// Whether the evidence is whole words from the customer or a business tool, and came after
+    /// the step was listed as open.
+    fn confirms(&self, log: &[Logged], Step { step, evidence, .. }: &Step) -> bool {
+        let lists_it = |logged: &Logged| matches!(&logged.event, Event::ChecklistChanged { steps } if steps.iter().any(|s| s.step == *step));
+        let since = &log[log.iter().position(lists_it).unwrap_or(0)..];
+        let logged = since.iter().filter_map(|logged| match &logged.event {
+            Event::LookedUp { result: ToolResult::Done(text), .. }
+            | Event::ToolFinished { result: ToolResult::Done(text), .. } => Some(text.clone()),
+            other => other.customer_text(),
+        });
         let new = self.findings.iter().filter_map(|finding| match finding {
             Finding::LookedUp(_, ToolResult::Done(text)) => Some(text.clone()),
             _ => None,
         });
-        Ok(logged.chain(new).collect())
+        let quote: Vec<_> = evidence.unicode_words().collect();
+        let holds_quote = |said: String| {
+            said.unicode_words()
+                .collect::<Vec<_>>()
+                .windows(quote.len())
+                .any(|words| words == quote)
+        };
+        !quote.is_empty() && logged.chain(new).any(holds_quote)
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::{
     agent::{conversation::Conversation, local, narration},
+    knowledge::worth_reading,
     ticket::Source,
 };
 
 impl Conversation<'_> {
     pub async fn search(&mut self, query: &str) -> anyhow::Result<String> {
-        let hits = self.knowledge.worth_reading(self.knowledge.search(query).await?);
+        let hits = worth_reading(self.knowledge.search(query).await?);
         if hits.is_empty() {
             return Ok("Nothing was found.".into());
         }
