@@ -8,6 +8,10 @@ use crate::{
     ticket::{Reply, Source},
 };
 
+pattern!(
+    /// Small models repeat the tags that they were shown.
+    ECHOED_TAG = r#"<(?:source|customer|staff|you) id="[^>]*>|</(?:source|customer|staff|you|baton)>|<baton>"#
+);
 pattern!(MARKER = r"(?<space>[ \t]*)\[\^?(?:(?i:source)s?: ?)?(?<ids>[^\[\]\n]{1,300})\]");
 pattern!(
     /// What a made-up id looks like, unlike `[x]`, `[1]` or `[Settings]`.
@@ -20,6 +24,7 @@ pub fn check(
     shown: impl Fn(&str) -> Option<Source>,
     exists: impl Fn(&str) -> bool,
 ) -> Reply {
+    let text = &*ECHOED_TAG.replace_all(text, "");
     let literal: Vec<_> = Parser::new(text)
         .into_offset_iter()
         .filter(|(event, _)| {
@@ -72,6 +77,14 @@ mod tests {
         assert_eq!(
             (text.as_str(), sources),
             ("A. B. C.", vec!["help/Gift cards".into(), "refunds".into()])
+        );
+    }
+
+    #[test]
+    fn echoed_tags_are_dropped() {
+        assert_eq!(
+            checked("<source id=\"refunds\" title=\"R\">\nText.\n</source>"),
+            ("Text.".into(), vec![])
         );
     }
 

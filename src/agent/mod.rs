@@ -25,8 +25,8 @@ use session::History;
 
 use crate::{
     knowledge::Index,
-    ticket::{Logged, Reason, TurnResult},
-    wording::ENGLISH,
+    ticket::{Logged, Reason, Ticket, TurnResult},
+    wording::Wording,
 };
 
 pub struct Engine {
@@ -62,7 +62,7 @@ impl Engine {
             return Ok(result.into());
         }
         let Some(agent) = &self.model else {
-            return Ok(self.without_a_model(unanswered).await.into());
+            return Ok(self.without_a_model(ticket, unanswered).await.into());
         };
         let conversation = Conversation::new(agent, &self.knowledge, job, history);
         let error = match tokio::time::timeout(agent.limits.turn_timeout, conversation.reply(&news))
@@ -74,7 +74,7 @@ impl Engine {
         };
         tracing::warn!(ticket = %ticket.id, "the local engine takes over: {error:#}");
         metrics::counter!("baton_model_fallbacks_total").increment(1);
-        Ok(match self.without_a_model(unanswered).await {
+        Ok(match self.without_a_model(ticket, unanswered).await {
             // The model might have known, so this says nothing about the knowledge base.
             TurnResult::HandOff { .. } => TurnResult::hand_off(Reason::Failure).into(),
             result => result.into(),
@@ -91,10 +91,12 @@ impl Engine {
             .await?
     }
 
-    async fn without_a_model(&self, unanswered: &[Logged]) -> TurnResult {
-        local::turn(&self.knowledge, &ENGLISH, unanswered).await.unwrap_or_else(|error| {
-            tracing::error!("search failed: {error:#}");
-            TurnResult::hand_off(Reason::Failure)
-        })
+    async fn without_a_model(&self, ticket: &Ticket, unanswered: &[Logged]) -> TurnResult {
+        local::turn(&self.knowledge, &Wording::of(ticket), unanswered).await.unwrap_or_else(
+            |error| {
+                tracing::error!("search failed: {error:#}");
+                TurnResult::hand_off(Reason::Failure)
+            },
+        )
     }
 }

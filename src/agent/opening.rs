@@ -136,7 +136,11 @@ impl Conversation<'_> {
             return Ok(None);
         }
         let input = json!({"query": excerpt(&query, SHOWN_QUERY_CHARS)});
-        Ok(Some((tools::SEARCH, input, Ok(self.search(&query).await?))))
+        Ok(Some((
+            tools::SEARCH,
+            input,
+            Ok(self.show(self.knowledge.search_quickly(&query).await?)),
+        )))
     }
 }
 

@@ -26,7 +26,8 @@ impl SmallTalk {
 pattern!(
     /// Matches a whole message, given as lower-case words that each end in a space.
     ONLY_SMALL_TALK = r"(?x) ^(?: (?:
-          (?<greeting> h+i+ | h+e+y+a? | h+e*l+o+ | hiya | hai | howdy | yo | greetings
+          (?<greeting> h+i+ | h+e+y+a? | h+e*l+o+ | hiya | hai | howdy | hola | ol[aá] | oi | bonjour | salut | hallo | ciao
+              | buen[oa]s\ (?:d[ií]as|tardes) | bom\ dia | guten\ (?:tag|morgen) | buongiorno | مرحبا | yo | greetings
               | (?:good\ )? (?:morning|afternoon|evening) | good\ day | (?:wh?at'?s\ |wh?as+|s+)up
               | how\ are\ (?:you|u) (?:\ doing|\ today)? | how's\ it\ going
               | (?:is\ )? any(?:one|body)\ (?:there|here) | are\ you\ there
@@ -36,6 +37,8 @@ pattern!(
                   (?:\ (?:so|very)\ much | \ a\ (?:lot|ton|million|bunch))?
                   (?:\ for\ (?:(?:all\ )?(?:the|your)\ (?:quick\ )?(?:help|info|information|reply|answer|time)
                              |helping(?:\ me)?|that|everything))?
+              | (?:muchas\ )?gracias | (?:muito\ )?obrigad[oa] | merci(?:\ beaucoup)? | danke | vielen\ dank
+              | grazie(?:\ mille)? | شكرا
               | cheers | (?:much\ |i\ (?:really\ )?)? appreciated? (?:\ (?:it|that|your\ help))?
               | (?:that|it|this) \ (?:really\ )? (?:helped|helps|worked|works|fixed\ it|solved\ it|did\ it)
               | (?:that(?:'s|\ is|\ was)\ )? (?:very\ |really\ )? helpful )

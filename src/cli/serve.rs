@@ -3,13 +3,14 @@
 use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
 use anyhow::Context;
+use futures_util::future::OptionFuture;
 use jiff::Timestamp;
 use tokio::net::{TcpListener, TcpSocket};
 
 use super::database;
 use crate::{
     agent::{self, Engine, ModelAgent, Queue, business::Business},
-    channel::discord::Discord,
+    channel::{discord::Discord, slack::Slack},
     config::Settings,
     knowledge, model,
     runtime::{Courier, Runtime},
@@ -36,26 +37,24 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     if let Some(discord) = &discord {
         couriers.insert(Platform::Discord, Box::new(discord.clone()));
     }
+    let slack = Slack::connect(&settings, &store).await?;
+    if let Some(slack) = &slack {
+        couriers.insert(Platform::Slack, Box::new(slack.clone()));
+    }
     let metrics = web::install_metrics()?;
     let runtime = Runtime::start(settings, store, engine, couriers).await?;
     let stop = stop_signal()?;
     announce(&runtime, entries).await?;
 
     let stopping = runtime.stopping.clone();
-    let http = axum::serve(
-        listener,
-        web::router(runtime.clone(), metrics).into_make_service_with_connect_info::<SocketAddr>(),
-    );
+    let routes = web::router(runtime.clone(), metrics)
+        .merge(slack.as_ref().map(|slack| slack.routes(&runtime)).unwrap_or_default());
+    let http = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
     let http = tokio::spawn(http.with_graceful_shutdown(stopping.cancelled_owned()).into_future());
-    let gateway = async {
-        match &discord {
-            Some(discord) => discord.listen(&runtime).await,
-            None => std::future::pending().await,
-        }
-    };
     let result = tokio::select! {
         () = stop => Ok(()),
-        result = gateway => result,
+        Some(ended) = OptionFuture::from(discord.as_ref().map(|discord| discord.listen(&runtime))) => ended,
+        Some(ended) = OptionFuture::from(slack.as_ref().map(|slack| slack.listen(&runtime))) => ended,
     };
     tracing::info!("stopping");
     runtime.stopping.cancel();

@@ -60,15 +60,23 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
             "public_url must be like https://support.example.com, with no path"
         );
     }
+    ensure!(
+        settings.knowledge.path.is_some() || settings.discord.is_none() && settings.slack.is_none(),
+        "your customers would get answers about the sample shop. Set knowledge.path to your \
+         documents, or to \"sample\" to try it anyway."
+    );
+    let exposed = "queue_channel is a support channel, where customers would see the cards";
     if let Some(discord) = &settings.discord {
+        ensure!(discord.queue_channel != discord.support_channel, "discord.{exposed}");
+    }
+    if let Some(slack) = &settings.slack {
         ensure!(
-            settings.knowledge.path.is_some(),
-            "Discord would get answers about the sample shop. Set knowledge.path to your documents, \
-             or to \"sample\" to try it anyway."
+            slack.support_channels().all(|support| support != slack.queue_channel),
+            "slack.{exposed}"
         );
         ensure!(
-            discord.queue_channel != discord.support_channel,
-            "discord.queue_channel is the support channel, where customers would see the cards"
+            slack.app_token.is_some() || slack.signing_secret.is_some(),
+            "set slack.app_token for Socket Mode, or slack.signing_secret for the Events API"
         );
     }
     Ok(settings)

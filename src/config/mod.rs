@@ -40,6 +40,7 @@ pub struct Settings {
     pub handoff: Handoff,
     pub limits: Limits,
     pub discord: Option<Discord>,
+    pub slack: Option<Slack>,
 }
 
 impl Default for Settings {
@@ -61,6 +62,7 @@ impl Default for Settings {
             handoff: Handoff::default(),
             limits: Limits::default(),
             discord: None,
+            slack: None,
         }
     }
 }
@@ -141,4 +143,24 @@ pub struct Discord {
     pub queue_channel: NonZeroU64,
     pub staff_role: NonZeroU64,
     pub api_url: Option<Url>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slack {
+    pub bot_token: SecretString,
+    pub app_token: Option<SecretString>,
+    pub signing_secret: Option<SecretString>,
+    pub support_channel: String,
+    #[serde(default)]
+    pub more_support_channels: Vec<String>,
+    pub queue_channel: String,
+    pub staff_group: String,
+    pub api_url: Option<Url>,
+}
+
+impl Slack {
+    pub fn support_channels(&self) -> impl Iterator<Item = &str> {
+        [&self.support_channel].into_iter().chain(&self.more_support_channels).map(String::as_str)
+    }
 }

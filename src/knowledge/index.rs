@@ -18,6 +18,7 @@ const MEANING_IN_PASSAGES: f32 = 0.5;
 const PASSAGE_BOOST: f32 = 1.15;
 /// An entry's three nearest questions vote, so that one stray wording cannot carry it.
 const QUESTION_VOTES: [f32; 3] = [1.0, 0.6, 0.3];
+const DECISIVE_LEAD: f32 = 2.0;
 const MAX_HITS: usize = 3;
 
 pub struct Index {
@@ -84,13 +85,26 @@ impl Index {
         if let Some(embedder) = &self.embedder {
             self.mix_in_meaning(&embedder.embed(query).await?, &mut scores);
         }
+        Ok(self.rank(scores))
+    }
+
+    /// The same, but without the cost of an embedding when keywords leave no doubt which entry is
+    /// best. Its scores are then on another scale, so they rank and must not be judged.
+    pub async fn search_quickly(&self, query: &str) -> anyhow::Result<Vec<Hit<'_>>> {
+        let hits = self.rank(self.keywords.scores(query));
+        let runner_up = hits.get(1).map_or(0.0, |hit| hit.score);
+        let decisive = hits.first().is_some_and(|best| best.score >= DECISIVE_LEAD * runner_up);
+        if decisive || self.embedder.is_none() { Ok(hits) } else { self.search(query).await }
+    }
+
+    fn rank(&self, mut scores: Vec<f32>) -> Vec<Hit<'_>> {
         let entries = self.entries.iter().zip(&self.rows);
         let mut hits: Vec<_> =
             entries.map(|(entry, rows)| best(entry, &mut scores[rows.clone()])).collect();
         hits.retain(|hit| hit.score > 0.0);
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         hits.truncate(MAX_HITS);
-        Ok(hits)
+        hits
     }
 
     pub fn judge<'a>(&self, hits: Vec<Hit<'a>>) -> Verdict<'a> {

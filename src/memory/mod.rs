@@ -2,6 +2,7 @@
 
 mod facts;
 mod files;
+mod language;
 mod path;
 mod secrets;
 
@@ -15,5 +16,10 @@ use crate::ticket::{Rejection, Said, Text};
 /// The only way in for a customer's text: checks its size, masks secrets and finds facts.
 pub fn hear(text: &str) -> Result<Said, Rejection> {
     let text = secrets::mask(Text::new(text)?.as_str());
-    Ok(Said { facts: facts::extract(&text), text, files: vec![] })
+    Ok(Said {
+        language: language::detect(&text),
+        facts: facts::extract(&text),
+        text,
+        files: vec![],
+    })
 }

@@ -1,4 +1,4 @@
-//! Files that customers send.
+//! A customer's message together with the files that it brings.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use uuid::Uuid;
@@ -8,37 +8,72 @@ use crate::{
     memory,
     store::Changes,
     ticket::{Attachment, Input, Rejection, Said, TicketId},
-    wording::excerpt,
+    wording::{ENGLISH, excerpt},
 };
 
 /// In base64 this is under the 10 MB that Anthropic takes for an image.
 pub const MAX_FILE_BYTES: usize = 7 << 20;
 const MAX_NAME_CHARS: usize = 120;
 
+pub struct Upload {
+    pub(super) said: Said,
+    /// Each kept file's id, and its content in base64.
+    contents: Vec<(String, String)>,
+}
+
+impl Upload {
+    /// Each file is named in the text. One without content is said not to have been kept.
+    pub fn new(text: &str, files: Vec<(String, Option<Vec<u8>>)>) -> Result<Self, Rejection> {
+        let (mut text, mut attachments, mut contents) = (text.to_owned(), vec![], vec![]);
+        for (name, bytes) in files {
+            let name = memory::mask(&excerpt(&name, MAX_NAME_CHARS));
+            let label = if bytes.is_some() {
+                name.clone()
+            } else {
+                ENGLISH.fill("file-not-kept", [("name", name.as_str().into())])
+            };
+            text = format!("{text}\n[{label}]").trim_start().to_owned();
+            let media_type = bytes
+                .as_deref()
+                .and_then(infer::get)
+                .map_or("application/octet-stream", |kind| kind.mime_type());
+            let content = bytes
+                .map(|bytes| (Uuid::new_v4().simple().to_string(), BASE64_STANDARD.encode(bytes)));
+            attachments.push(Attachment {
+                name,
+                media_type: media_type.into(),
+                id: content.as_ref().map(|(id, _)| id.clone()),
+            });
+            contents.extend(content);
+        }
+        Ok(Self { said: Said { files: attachments, ..memory::hear(&text)? }, contents })
+    }
+
+    pub(super) fn store(&self, ticket: TicketId, changes: &mut Changes) {
+        self.contents.iter().for_each(|(id, base64)| changes.attach(ticket, id, base64));
+    }
+}
+
+impl From<Said> for Upload {
+    fn from(said: Said) -> Self {
+        Self { said, contents: vec![] }
+    }
+}
+
 impl Runtime {
-    /// One message from the customer: the file, and any words that go with it.
-    pub async fn send_file(
+    pub async fn write(
         &self,
         id: TicketId,
-        name: &str,
-        bytes: &[u8],
-        text: &str,
+        upload: Upload,
         key: Option<String>,
     ) -> Result<Accepted, Error> {
-        if bytes.is_empty() {
-            return Err(Rejection::EmptyText.into());
-        }
-        let name = memory::mask(&excerpt(name, MAX_NAME_CHARS));
-        let (file_id, data) = (Uuid::new_v4().simple().to_string(), BASE64_STANDARD.encode(bytes));
-        let media_type =
-            infer::get(bytes).map_or("application/octet-stream", |kind| kind.mime_type());
-        let said = memory::hear(format!("{text}\n[{name}]").trim())?;
-        let files =
-            vec![Attachment { name, media_type: media_type.into(), id: Some(file_id.clone()) }];
         let runtime = self.clone();
         self.detached(async move {
-            let alongside = |changes: &mut Changes| changes.attach(id, &file_id, &data);
-            runtime.submit_with(id, Input::Message(Said { files, ..said }), key, &alongside).await
+            runtime
+                .submit_with(id, Input::Message(upload.said.clone()), key, &|changes| {
+                    upload.store(id, changes)
+                })
+                .await
         })
         .await
     }

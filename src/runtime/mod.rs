@@ -18,7 +18,7 @@ mod turns;
 
 use std::{collections::HashMap, ops::Deref, sync::Arc, time::Duration};
 
-pub use attachments::MAX_FILE_BYTES;
+pub use attachments::{MAX_FILE_BYTES, Upload};
 pub use error::Error;
 use jiff::SignedDuration;
 pub use outbox::{Courier, Parcel, SendError};
@@ -114,7 +114,7 @@ impl Runtime {
     }
 
     /// Work that shutting down waits for.
-    fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(work);
     }
 

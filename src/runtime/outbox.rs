@@ -53,6 +53,8 @@ pub enum SendError {
     /// May pass: a network fault, a rate limit, a permission that someone can restore.
     #[error(transparent)]
     Later(#[from] anyhow::Error),
+    #[error("the platform asks to wait {0:?}")]
+    Wait(Duration),
     /// The platform will never take this message.
     #[error("{0}")]
     Refused(String),
@@ -158,6 +160,13 @@ impl Runtime {
         let (ticket, lane) = (delivery.ticket, delivery.lane);
         let posted = match result {
             Ok(posted) => posted,
+            Err(SendError::Wait(pause)) => {
+                return self
+                    .store
+                    .postpone(delivery, Timestamp::now() + pause.min(LONGEST_PAUSE))
+                    .await
+                    .map(drop);
+            }
             Err(SendError::Later(error)) if delivery.attempts < MAX_ATTEMPTS => {
                 let pause =
                     Duration::from_millis(250 << delivery.attempts.min(16)).min(LONGEST_PAUSE);

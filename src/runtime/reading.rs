@@ -9,7 +9,7 @@ use crate::{
     handoff::Card,
     store::Stored,
     ticket::{Seq, Ticket, TicketId},
-    wording::{ENGLISH, Message},
+    wording::{Message, Wording},
 };
 
 /// How soon a change that another replica made is noticed.
@@ -71,10 +71,11 @@ impl Runtime {
     /// The next page of what the customer sees. Empty only if there is nothing after `after`.
     pub async fn messages(&self, id: TicketId, mut after: Seq) -> Result<Vec<Message>, Error> {
         let Stored { ticket, .. } = &*self.current(&self.live.hold(id), id).await?;
+        let wording = Wording::of(ticket);
         while after < ticket.seq {
             let events = self.store.events(ticket.id, after, PAGE_EVENTS).await?;
             let messages: Vec<_> =
-                events.iter().filter_map(|logged| ENGLISH.message(logged)).collect();
+                events.iter().filter_map(|logged| wording.message(logged)).collect();
             match events.last() {
                 Some(last) if messages.is_empty() => after = last.seq,
                 _ => return Ok(messages),

@@ -6,7 +6,7 @@ use anyhow::Context;
 use jiff::Timestamp;
 use uuid::Uuid;
 
-use super::{Error, Runtime, live::Live};
+use super::{Error, Runtime, Upload, live::Live};
 use crate::{
     store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
     ticket::{
@@ -18,12 +18,12 @@ pub struct Opening {
     pub customer: Customer,
     pub customer_name: Option<String>,
     pub thread: Option<Thread>,
-    pub message: Said,
+    pub message: Upload,
 }
 
 impl Opening {
     pub fn private(customer: Customer, message: Said) -> Self {
-        Self { customer, customer_name: None, thread: None, message }
+        Self { customer, customer_name: None, thread: None, message: message.into() }
     }
 }
 
@@ -49,7 +49,12 @@ impl Runtime {
             Ticket { customer_name, thread, ..Ticket::new(id, customer, Timestamp::now()) };
         let runtime = self.clone();
         self.detached(async move {
-            runtime.apply(id, Some(ticket), Input::Message(message), key.as_deref(), &|_| {}).await
+            let input = Input::Message(message.said.clone());
+            runtime
+                .apply(id, Some(ticket), input, key.as_deref(), &|changes| {
+                    message.store(id, changes)
+                })
+                .await
         })
         .await
     }

@@ -118,6 +118,15 @@ impl Store {
         self.write(sql!("UPDATE outbox SET due_at = $1 WHERE due_at > $1", now)).await.map(drop)
     }
 
+    pub async fn has_posted_in_thread(&self, ticket: TicketId) -> anyhow::Result<bool> {
+        let query = sql!(
+            "SELECT seq FROM posts WHERE ticket = $1 AND lane = $2 LIMIT 1",
+            ticket,
+            Lane::Thread.to_string()
+        );
+        Ok(self.value::<Seq>(query).await?.is_some())
+    }
+
     pub async fn outbox_size(&self) -> anyhow::Result<i64> {
         Ok(self.value(sql!("SELECT count(*) FROM outbox")).await?.unwrap_or(0))
     }

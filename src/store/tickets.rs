@@ -121,6 +121,12 @@ impl Store {
         Ok(self.tickets(query).await?.pop())
     }
 
+    /// The tickets that are not resolved, and have a thread on this platform.
+    pub async fn open_in_threads(&self, platform: Platform) -> anyhow::Result<Vec<Ticket>> {
+        let query = "SELECT state FROM tickets WHERE thread LIKE $1 AND status <> 'resolved'";
+        self.tickets(sql!(query, thread_key(platform, "%"))).await
+    }
+
     /// Newest first.
     pub async fn tickets_of(&self, customer: &Customer, limit: i64) -> anyhow::Result<Vec<Ticket>> {
         self.tickets(sql!(

@@ -22,6 +22,9 @@ impl Step<'_> {
         if let Some(open) = self.ticket.open_question().filter(|open| !open.answered.is_empty()) {
             self.log_choices(open.seq, open.answered.clone());
         }
+        if let Some(language) = said.language {
+            self.ticket.language = Some(language.to_owned());
+        }
         let only_small_talk_so_far = self.ticket.standing == Standing::Nothing
             && self.ticket.bot().is_some_and(|bot| bot.turn.is_none());
         if only_small_talk_so_far {

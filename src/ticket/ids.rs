@@ -59,6 +59,7 @@ pub enum Platform {
     Api,
     Web,
     Discord,
+    Slack,
 }
 
 /// A customer is a platform and that platform's id for them, never a display name.

@@ -98,12 +98,14 @@ pub struct Said {
     pub text: String,
     pub facts: Vec<Found>,
     pub files: Vec<Attachment>,
+    /// `None` when the text is too short to tell.
+    pub language: Option<&'static str>,
 }
 
 impl Said {
     /// For text that Baton itself offered, such as a button's label.
     pub fn label(text: &str) -> Self {
-        Self { text: text.to_owned(), facts: vec![], files: vec![] }
+        Self { text: text.to_owned(), facts: vec![], files: vec![], language: None }
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Ticket {
     pub thread: Option<Thread>,
     /// The start of the first message that was more than small talk.
     pub subject: String,
+    /// The last one that the customer clearly wrote in, as a two-letter code.
+    pub language: Option<String>,
     pub opened_at: Timestamp,
     pub status: Status,
     /// The latest hand-off. It stays set for good, since the ticket then counts as escalated.
@@ -165,6 +167,7 @@ impl Ticket {
             customer_name: None,
             thread: None,
             subject: String::new(),
+            language: None,
             opened_at: now,
             status: Status::Bot(BotState::default()),
             handoff: None,

@@ -93,7 +93,8 @@ struct Conversation {
 
 impl Conversation {
     async fn load(runtime: &Runtime, ticket: Ticket, after: Seq) -> Reply<Self> {
-        let (words, you) = (ENGLISH, ENGLISH.say("chat-you"));
+        let words = Wording::of(&ticket);
+        let you = words.say("chat-you");
         let log =
             runtime.store.events(ticket.id, after, ticket.seq - after.clamp(0, ticket.seq)).await?;
         let messages = log.iter().filter_map(|logged| words.message(logged));

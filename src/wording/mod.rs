@@ -28,6 +28,23 @@ pub struct Wording(LanguageIdentifier);
 pub const ENGLISH: Wording = Wording(langid!("en"));
 
 impl Wording {
+    /// In the customer's language.
+    pub fn of(ticket: &Ticket) -> Self {
+        ticket.language.as_deref().map_or(ENGLISH, Self::in_language)
+    }
+
+    pub fn in_language(code: &str) -> Self {
+        code.parse().map_or(ENGLISH, Self)
+    }
+
+    pub fn language(&self) -> &str {
+        self.0.language.as_str()
+    }
+
+    pub fn direction(&self) -> &'static str {
+        if self.language() == "ar" { "rtl" } else { "ltr" }
+    }
+
     pub fn say(&self, id: &str) -> String {
         LOCALES.lookup(&self.0, id)
     }

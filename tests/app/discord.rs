@@ -18,12 +18,6 @@ async fn start() -> (Simcord, Server) {
     (discord, server)
 }
 
-/// A greeting that gets its reply shows that the gateway is connected.
-async fn until_connected(discord: &Simcord) {
-    let thread = discord.write("bob", discord.channel("support"), "hello").await;
-    discord.post_with(&thread, "What can I help you with?").await;
-}
-
 #[tokio::test]
 #[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
 async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
@@ -34,7 +28,7 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     assert_eq!(labels(&asked)[3..], ["None of these", "Talk to a human"]);
 
     server.crash_and_restart();
-    until_connected(&discord).await;
+    discord.until_connected().await;
     discord.click("bob", &asked, "None of these").await;
     assert!(discord.last_whisper(&thread).await.starts_with("Only the person who opened"));
     discord.click("alice", &asked, "Refund for a damaged item").await;
@@ -92,8 +86,15 @@ async fn what_was_written_during_downtime_is_read_once_and_in_order() {
     server.crash_and_restart();
     discord.post_with(&missed, "Forgot password").await;
     discord.post_with(queue, "second").await;
+    eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
+    server.process.kill();
+    discord.call(Method::DELETE, &format!("/api/v10/channels/{missed}"), None).await.expect(200);
     server.crash_and_restart();
-    until_connected(&discord).await;
+    discord.until_connected().await;
+    eventually("the deleted thread's ticket", async || {
+        (server.api.stats().await["assumed"] == 1).then_some(())
+    })
+    .await;
 
     let ticket = Ticket::new(&server.api, text(&card["embeds"][0]["footer"]["text"]));
     let messages = ticket.messages().await;

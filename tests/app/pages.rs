@@ -1,20 +1,15 @@
 //! Who can reach which page.
 
-use reqwest::{Client, Method, RequestBuilder, header, redirect::Policy};
+use reqwest::{Client, Method, RequestBuilder, header};
 use serde_json::json;
 
 use crate::support::{
     Database, Server, UNKNOWN,
     api::{Response, Ticket, text},
+    chat::browse,
 };
 
 on_both_databases!(a_visitor_reaches_only_their_own_ticket, a_sign_in_link_works_once);
-
-fn browse(method: Method, url: &str, cookie: &str) -> RequestBuilder {
-    let client =
-        Client::builder().redirect(Policy::none()).tls_built_in_root_certs(false).build().unwrap();
-    client.request(method, url).header(header::COOKIE, cookie).header("X-Requested-With", "test")
-}
 
 /// The cookie that a response sets, and where it leads.
 async fn arrive(request: RequestBuilder) -> (String, String) {

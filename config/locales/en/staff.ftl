@@ -43,6 +43,7 @@ action-failed = { $action } failed: { $text }
 action-declined = { $action } was declined.
 action-unknown = { $action } was started and gave no result. Check whether it happened.
 approval-title = Approve { $tool }?
+approval-waiting = Waiting for approval
 approval-approve = Approve
 approval-decline = Decline
 approval-approved = Approved by { $agent }
@@ -68,4 +69,9 @@ card-resolve = Resolve
 card-note = Add a note
 card-note-label = Only staff can see it
 card-noted = Your note is on the ticket.
+card-thread = Open the thread
 card-desk = Open in the desk
+
+## In a transcript
+
+file-not-kept = { $name }, not kept

@@ -74,7 +74,8 @@ impl Conversation<'_> {
     ) -> Result<String, Fault> {
         let input = self.agent.toolbox.admit(name, input, self.job.ticket.is_public())?;
         match name {
-            SEARCH => Ok(self.search(input["query"].as_str().unwrap_or_default()).await?),
+            SEARCH => Ok(self
+                .show(self.knowledge.search(input["query"].as_str().unwrap_or_default()).await?)),
             MEMORY => Ok(self.memory().await?.run(parse(input)?)?),
             PIN => self.pin(parse(input)?).await,
             CHECKLIST => self.update_checklist(parse(input)?).await,

@@ -2,21 +2,21 @@
 
 use crate::{
     agent::{conversation::Conversation, local, narration},
-    knowledge::worth_reading,
+    knowledge::{Hit, worth_reading},
     ticket::Source,
 };
 
 impl Conversation<'_> {
-    pub async fn search(&mut self, query: &str) -> anyhow::Result<String> {
-        let hits = worth_reading(self.knowledge.search(query).await?);
+    pub fn show(&mut self, hits: Vec<Hit>) -> String {
+        let hits = worth_reading(hits);
         if hits.is_empty() {
-            return Ok("Nothing was found.".into());
+            return "Nothing was found.".into();
         }
         self.history.session.shown.extend(hits.iter().map(|hit| hit.entry.id.clone()));
         let sources = hits.iter().map(|hit| {
             narration::source(&hit.entry.id, &hit.entry.title, &hit.passage().with_heading())
         });
-        Ok(sources.collect::<Vec<_>>().join("\n"))
+        sources.collect::<Vec<_>>().join("\n")
     }
 
     /// An entry of the knowledge base, or a business tool, whose result can be cited too.

@@ -1,10 +1,13 @@
 //! Reads what was written while Baton was not connected.
 
+use std::collections::HashSet;
+
 use anyhow::Context;
 use serenity::all::{ChannelId, GetMessages, MessageId};
 
-use super::{Discord, messages::persist, refusal};
+use super::{Discord, code, has_code, messages::persist, refusal};
 use crate::{
+    channel::inbound,
     runtime::{Error, Runtime},
     store::Store,
     ticket::Platform,
@@ -31,9 +34,32 @@ impl Discord {
             for thread in threads.iter().filter(|thread| thread.parent_id == Some(self.support)) {
                 self.read_missed(runtime, thread.id, thread.last_message_id).await?;
             }
-            Ok(())
+            self.close_deleted(runtime, &threads.iter().map(|thread| thread.id).collect()).await
         })
         .await;
+    }
+
+    /// A ticket's thread that is not active is archived, yet to be opened, or was deleted.
+    async fn close_deleted(
+        &self,
+        runtime: &Runtime,
+        active: &HashSet<ChannelId>,
+    ) -> Result<(), Error> {
+        for ticket in runtime.store.open_in_threads(Platform::Discord).await? {
+            let Some(thread) = &ticket.thread else { continue };
+            let id: ChannelId = thread.id.parse().context("a thread's id")?;
+            if !active.contains(&id)
+                && runtime.store.has_posted_in_thread(ticket.id).await?
+                && self
+                    .http
+                    .get_channel(id)
+                    .await
+                    .is_err_and(|error| has_code(&error, code::UNKNOWN_CHANNEL))
+            {
+                inbound::thread_gone(runtime, Platform::Discord, &thread.id).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn read_missed(

@@ -11,12 +11,17 @@ use serenity::all::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Discord, card::CardMessage, code, has_code, no_pings, refusal, render, text, user_of};
+use super::{Discord, code, has_code, no_pings, refusal, render};
 use crate::{
+    channel::{
+        message,
+        staff_post::{self, Links, StaffPost},
+        user_on,
+    },
     handoff::Card,
     runtime::{Courier, Parcel, SendError},
-    ticket::{Approval, Event, Logged, Thread, Ticket},
-    wording::{ENGLISH, clip},
+    ticket::{Approval, Event, Logged, Platform, Thread, Ticket},
+    wording::{Wording, clip},
 };
 
 const THREAD_NAME_LIMIT: usize = 100;
@@ -34,7 +39,7 @@ impl Courier for Discord {
                 return self.open_thread(parcel, place).await.map(|()| None);
             }
             Event::Claimed { agent } => {
-                if let Some(user) = user_of(agent)
+                if let Some(Ok(user)) = user_on(Platform::Discord, agent).map(str::parse)
                     && let Err(error) = thread.add_thread_member(&self.http, user).await
                 {
                     tracing::warn!(ticket = %ticket.id, "could not add the claimer to the thread: {error}");
@@ -42,15 +47,10 @@ impl Courier for Discord {
             }
             _ => {}
         }
-        let Some(message) = ENGLISH.message(logged) else { return Ok(None) };
-        let parts = text::split(&render::content(&message, &ENGLISH));
-        let mut sent = self.already_posted(parcel, thread).await?.into_iter();
-        let mut last = None;
-        for (position, part) in parts.iter().enumerate() {
-            let mut create = once(ticket, &format!("{}/{position}", logged.seq)).content(part);
-            if position + 1 == parts.len() {
-                create = create.components(render::buttons(ticket.id, &message, &ENGLISH));
-            }
+        let (mut sent, mut last) = (self.already_posted(parcel, thread).await?.into_iter(), None);
+        for post in message::posts::<Self>(ticket, logged) {
+            let create =
+                once(&post.key).content(post.text).components(render::components(&post.rows));
             last = Some(match sent.next() {
                 Some(earlier) => earlier,
                 None => {
@@ -65,29 +65,24 @@ impl Courier for Discord {
     }
 
     async fn post_card(&self, parcel: &Parcel, card: &Card) -> Result<Option<String>, SendError> {
-        let ticket = &parcel.ticket;
-        let card = self.card_message(ticket, card);
+        let post = staff_post::card::<Self>(&parcel.ticket, card, &self.links(&parcel.ticket));
         let existing = match &parcel.previous {
             Some(id) => Some(id.parse().context("a card's id")?),
-            None if parcel.maybe_sent => self.find_card(&ticket.id.to_string()).await?,
-            None => None,
+            None => self.find_in_queue(parcel, &post.key).await?,
         };
         if let Some(id) = existing {
-            let edit = EditMessage::new()
-                .allowed_mentions(no_pings())
-                .content(&card.content)
-                .embed(card.embed.clone())
-                .components(card.buttons.clone());
+            let edit = EditMessage::new().allowed_mentions(no_pings()).content(&post.status);
+            let edit = edit.embed(render::embed(&post)).components(render::components(&post.rows));
             match self.queue.edit_message(&self.http, id, edit).await {
                 // Someone deleted the card. Post it again only while it is needed.
+                Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) && post.rows.is_empty() => {
+                    return Ok(None);
+                }
                 Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) => {}
                 edited => return Ok(Some(edited?.id.to_string())),
             }
-            if card.buttons.is_empty() {
-                return Ok(None);
-            }
         }
-        self.post_to_staff(once(ticket, &format!("card/{existing:?}")), card).await
+        self.post_to_staff(once(&format!("{}/{existing:?}", post.key)), &post).await
     }
 
     async fn post_approval(
@@ -95,17 +90,12 @@ impl Courier for Discord {
         parcel: &Parcel,
         approval: &Approval,
     ) -> Result<Option<String>, SendError> {
-        let footer = format!("{}/{}", parcel.ticket.id, approval.seq);
-        if parcel.maybe_sent
-            && let Some(posted) = self.find_card(&footer).await?
-        {
-            return Ok(Some(posted.to_string()));
+        let post =
+            staff_post::approval::<Self>(&parcel.ticket, approval, &self.links(&parcel.ticket));
+        match self.find_in_queue(parcel, &post.key).await? {
+            Some(sent) => Ok(Some(sent.to_string())),
+            None => self.post_to_staff(once(&post.key), &post).await,
         }
-        self.post_to_staff(
-            once(&parcel.ticket, &footer),
-            self.approval_message(&parcel.ticket, approval, &footer),
-        )
-        .await
     }
 
     async fn show_typing(&self, ticket: &Ticket) {
@@ -125,7 +115,11 @@ impl Discord {
         }
         let name = clip(&parcel.ticket.subject, THREAD_NAME_LIMIT);
         // serenity documents two characters as the least.
-        let name = if name.chars().count() < 2 { ENGLISH.say("thread-name") } else { name };
+        let name = if name.chars().count() < 2 {
+            Wording::of(&parcel.ticket).say("thread-name")
+        } else {
+            name
+        };
         let create = CreateThread::new(name).auto_archive_duration(AutoArchiveDuration::ThreeDays);
         match channel.create_thread_from_message(&self.http, start, create).await {
             Err(error) if has_code(&error, code::THREAD_EXISTS) => Ok(()),
@@ -159,22 +153,41 @@ impl Discord {
         }
     }
 
+    fn links(&self, ticket: &Ticket) -> Links {
+        let thread =
+            ticket.thread.as_ref().filter(|_| ticket.customer.platform == Platform::Discord);
+        Links {
+            desk: format!("{}{}", self.desk_url, ticket.id),
+            thread: thread.map(|thread| format!("<#{}>", thread.id)),
+        }
+    }
+
     async fn post_to_staff(
         &self,
         create: CreateMessage,
-        card: CardMessage,
+        post: &StaffPost,
     ) -> Result<Option<String>, SendError> {
-        let create = create.content(card.content).embed(card.embed).components(card.buttons);
+        let create = create
+            .content(&post.status)
+            .embed(render::embed(post))
+            .components(render::components(&post.rows));
         Ok(Some(self.queue.send_message(&self.http, create).await?.id.to_string()))
     }
 
-    async fn find_card(&self, id: &str) -> Result<Option<MessageId>, SendError> {
+    async fn find_in_queue(
+        &self,
+        parcel: &Parcel,
+        key: &str,
+    ) -> Result<Option<MessageId>, SendError> {
+        if !parcel.maybe_sent {
+            return Ok(None);
+        }
         let recent = self.queue.messages(&self.http, GetMessages::new().limit(PAGE)).await?;
-        let is_the_card = |message: &&Message| {
+        let has_key = |message: &&Message| {
             let mut footers = message.embeds.iter().filter_map(|embed| embed.footer.as_ref());
-            self.posted(message) && footers.any(|footer| footer.text == id)
+            self.posted(message) && footers.any(|footer| footer.text == key)
         };
-        Ok(recent.iter().find(is_the_card).map(|message| message.id))
+        Ok(recent.iter().find(has_key).map(|message| message.id))
     }
 
     fn posted(&self, message: &Message) -> bool {
@@ -194,8 +207,8 @@ impl Discord {
     }
 }
 
-fn once(ticket: &Ticket, part: &str) -> CreateMessage {
-    let mut nonce = hex::encode(Sha256::digest(format!("{}/{part}", ticket.id)));
+fn once(key: &str) -> CreateMessage {
+    let mut nonce = hex::encode(Sha256::digest(key));
     nonce.truncate(NONCE_LIMIT);
     CreateMessage::new()
         .allowed_mentions(no_pings())

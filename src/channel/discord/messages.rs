@@ -3,21 +3,26 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use serenity::all::{ChannelId, Event, Message, MessageType};
+use serenity::all::{Event, Message, MessageType};
 
-use super::{Discord, agent, code, has_code};
+use super::{Discord, code, has_code};
 use crate::{
-    memory,
-    runtime::{Error, Opening, Runtime},
-    ticket::{Agent, Input, Platform, Text, Thread},
+    channel::inbound::{self, Written},
+    runtime::{Error, Runtime},
+    ticket::{Agent, Customer, Platform, Thread},
 };
+
+const FILE_HOSTS: [&str; 2] = ["cdn.discordapp.com", "media.discordapp.net"];
+
+struct Post<'a>(&'a Discord, &'a Message);
 
 impl Discord {
     pub(super) async fn on_event(&self, runtime: &Runtime, event: &Event) {
         match event {
             Event::MessageCreate(created) => self.on_message(runtime, &created.message).await,
             Event::ThreadDelete(deleted) => {
-                persist(|| on_thread_gone(runtime, deleted.thread.id)).await
+                let thread = deleted.thread.id.to_string();
+                persist(|| inbound::thread_gone(runtime, Platform::Discord, &thread)).await;
             }
             _ => {}
         }
@@ -32,66 +37,64 @@ impl Discord {
     }
 
     async fn store_message(&self, runtime: &Runtime, message: &Message) -> Result<(), Error> {
-        let (text, channel) = (text_of(message), message.channel_id.to_string());
-        let key = Some(format!("discord:{}", message.id));
-        let customer = self.customer(message.author.id);
+        let (post, channel, id) =
+            (Post(self, message), message.channel_id.to_string(), message.id.to_string());
         if message.channel_id == self.support {
-            let to_another_member = message
-                .referenced_message
-                .as_ref()
-                .is_some_and(|m| m.author.id != message.author.id && !m.author.bot);
-            if !to_another_member && self.staff_author(message).await?.is_none() {
-                let thread =
-                    Thread { channel: channel.clone(), id: message.id.to_string(), public: true };
-                let opening = Opening {
-                    customer,
-                    customer_name: Some(message.author.display_name().to_owned()),
-                    thread: Some(thread),
-                    message: memory::hear(&text)?,
-                };
-                runtime.open(opening, key).await?;
+            let to_another_member =
+                |parent: &Message| parent.author.id != message.author.id && !parent.author.bot;
+            if !message.referenced_message.as_deref().is_some_and(to_another_member) {
+                inbound::opens_ticket(
+                    runtime,
+                    &post,
+                    Thread { channel: channel.clone(), id: id.clone(), public: true },
+                )
+                .await?;
             }
-        } else {
-            let Some(ticket) = runtime.store.ticket_in_thread(Platform::Discord, &channel).await?
-            else {
-                return Ok(());
-            };
-            if ticket.customer == customer {
-                runtime.submit(ticket.id, Input::Message(memory::hear(&text)?), key).await?;
-            } else if let Some(agent) = self.staff_author(message).await? {
-                let reply = Input::Reply { agent, text: Text::new(&text)?, in_thread: true };
-                runtime.submit(ticket.id, reply, key).await?;
-            }
+        } else if !inbound::in_thread(runtime, &post, &channel).await? {
+            return Ok(());
         }
-        Ok(runtime.store.set_bookmark(Platform::Discord, &channel, &message.id.to_string()).await?)
+        Ok(runtime.store.set_bookmark(Platform::Discord, &channel, &id).await?)
+    }
+}
+
+impl Written for Post<'_> {
+    fn key(&self) -> String {
+        format!("discord:{}", self.1.id)
     }
 
-    async fn staff_author(&self, message: &Message) -> anyhow::Result<Option<Agent>> {
-        // Only the gateway sends the member along. Messages read from history come without.
-        let (roles, nickname) = match &message.member {
-            Some(member) => (member.roles.clone(), member.nick.clone()),
-            None => match self.http.get_member(self.guild, message.author.id).await {
-                Ok(member) => (member.roles, member.nick),
-                Err(error) if has_code(&error, code::UNKNOWN_MEMBER) => return Ok(None),
-                Err(error) => return Err(error.into()),
-            },
+    fn customer(&self) -> Customer {
+        self.0.customer(self.1.author.id)
+    }
+
+    fn text(&self) -> String {
+        self.1.content.clone()
+    }
+
+    fn files(&self) -> Vec<(String, Option<reqwest::RequestBuilder>)> {
+        let Self(discord, message) = self;
+        let request = |address| {
+            inbound::own_file(address, &FILE_HOSTS, discord.config.api_url.as_ref())
+                .map(|url| discord.downloads.get(url))
         };
-        Ok(roles.contains(&self.staff).then(|| agent(&message.author, nickname.as_deref())))
+        message.attachments.iter().map(|file| (file.filename.clone(), request(&file.url))).collect()
     }
-}
 
-pub(super) async fn on_thread_gone(runtime: &Runtime, thread: ChannelId) -> Result<(), Error> {
-    if let Some(ticket) =
-        runtime.store.ticket_in_thread(Platform::Discord, &thread.to_string()).await?
-    {
-        runtime.submit(ticket.id, Input::ThreadGone, None).await?;
+    async fn author_name(&self) -> Option<String> {
+        Some(self.1.author.display_name().to_owned())
     }
-    Ok(())
-}
 
-fn text_of(message: &Message) -> String {
-    let files = message.attachments.iter().map(|file| format!("\n[{}]", file.filename));
-    [message.content.clone()].into_iter().chain(files).collect::<String>().trim().to_owned()
+    async fn agent(&self) -> anyhow::Result<Option<Agent>> {
+        let Self(discord, Message { author, member, .. }) = self;
+        // Only the gateway sends the member along. Messages read from history come without.
+        if let Some(member) = member {
+            return Ok(discord.agent(author, &member.roles, member.nick.as_deref()));
+        }
+        match discord.http.get_member(discord.guild, author.id).await {
+            Ok(member) => Ok(discord.agent(author, &member.roles, member.nick.as_deref())),
+            Err(error) if has_code(&error, code::UNKNOWN_MEMBER) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
 }
 
 /// Discord does not send a message twice, so a fault of ours is waited out, not given up on.

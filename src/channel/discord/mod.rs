@@ -1,14 +1,11 @@
 //! Discord, through serenity.
 
-mod action;
-mod card;
 mod catch_up;
 mod clicks;
 mod courier;
 mod gateway;
 mod messages;
 mod render;
-mod text;
 
 use std::{sync::Arc, time::Duration};
 
@@ -18,17 +15,18 @@ use serenity::all::{
     ChannelId, CreateAllowedMentions, GuildId, Http, HttpBuilder, HttpError, RoleId, User, UserId,
 };
 
+use super::agent_on;
 use crate::{
     config::{self, Settings},
     store::Store,
     ticket::{Agent, Customer, Platform},
 };
 
-const AGENT_PREFIX: &str = "discord:";
-
 #[derive(Clone)]
 pub struct Discord {
     http: Arc<Http>,
+    /// For attachments, which are not behind the API.
+    downloads: reqwest::Client,
     config: config::Discord,
     /// The address of the desk's page for tickets, less the id.
     desk_url: String,
@@ -48,6 +46,7 @@ impl Discord {
         let me = me.context("could not sign in to Discord. Check discord.token and the network")?;
         let discord = Self {
             http,
+            downloads: reqwest::Client::new(),
             desk_url: settings.link("/desk/tickets/"),
             bot: me.id,
             guild: config.guild.into(),
@@ -58,6 +57,12 @@ impl Discord {
         };
         discord.start_reading(store).await?;
         Ok(Some(discord))
+    }
+
+    /// `None` unless the member is staff.
+    fn agent(&self, user: &User, roles: &[RoleId], nickname: Option<&str>) -> Option<Agent> {
+        let name = nickname.unwrap_or_else(|| user.display_name());
+        roles.contains(&self.staff).then(|| agent_on(Platform::Discord, &user.id.to_string(), name))
     }
 
     fn customer(&self, user: UserId) -> Customer {
@@ -79,16 +84,6 @@ fn http_client(config: &config::Discord) -> anyhow::Result<Http> {
 
 fn no_pings() -> CreateAllowedMentions {
     CreateAllowedMentions::new()
-}
-
-fn agent(user: &User, nickname: Option<&str>) -> Agent {
-    let name = nickname.unwrap_or_else(|| user.display_name());
-    Agent { id: format!("{AGENT_PREFIX}{}", user.id), name: name.to_owned() }
-}
-
-/// `None` for an agent of the desk or the API.
-fn user_of(agent: &Agent) -> Option<UserId> {
-    agent.id.strip_prefix(AGENT_PREFIX)?.parse().ok()
 }
 
 /// <https://discord.com/developers/docs/topics/opcodes-and-status-codes#json>

@@ -14,7 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::shapes::{Id, Message, Position, Repeatable, Submitted, Ticket, submit};
 use crate::{
     memory,
-    runtime::{Opening, Runtime},
+    runtime::{Opening, Runtime, Upload},
     ticket::{Customer, Input, Platform, Rejection},
     web::{
         error::Reply,
@@ -85,7 +85,7 @@ pub async fn write(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Upload {
+pub struct File {
     /// The file's name.
     name: String,
     /// Words that go with it.
@@ -96,17 +96,21 @@ pub struct Upload {
 /// Send a file as the customer
 ///
 /// The body is the file itself, up to 7 MiB. A model can read images and PDFs.
-#[utoipa::path(post, path = "/api/v1/tickets/{id}/attachments", tag = "Customers", params(Id, Upload, Repeatable),
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/attachments", tag = "Customers", params(Id, File, Repeatable),
     request_body(content_type = "application/octet-stream"), responses((status = 202, body = Position)))]
 pub async fn attach(
     State(runtime): State<Runtime>,
     TicketPath(id): TicketPath,
     Key(key): Key,
-    Query(upload): Query<Upload>,
+    Query(file): Query<File>,
     body: Result<Bytes, BytesRejection>,
 ) -> Submitted {
     runtime.admit_writer_of(id).await?;
-    let seq = runtime.send_file(id, &upload.name, &body?, &upload.text, key).await?.seq;
+    let bytes = Some(body?).filter(|bytes| !bytes.is_empty()).ok_or(Rejection::EmptyText)?;
+    let seq = runtime
+        .write(id, Upload::new(&file.text, vec![(file.name, Some(bytes.into()))])?, key)
+        .await?
+        .seq;
     Ok((StatusCode::ACCEPTED, axum::Json(Position { seq })))
 }
 

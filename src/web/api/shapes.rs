@@ -53,7 +53,7 @@ pub async fn submit(
 pub struct Ticket {
     id: String,
     customer: String,
-    /// `api`, `web` or `discord`.
+    /// `api`, `web`, `discord` or `slack`.
     channel: String,
     /// `bot`, `queued`, `claimed` or `resolved`.
     state: &'static str,

@@ -75,6 +75,10 @@ impl Api {
         (ticket, reply)
     }
 
+    pub async fn outbox_is_empty(&self) -> Option<()> {
+        text(&self.get("/metrics").await.body).contains("baton_outbox_size 0").then_some(())
+    }
+
     pub async fn stats(&self) -> Value {
         self.get("/api/v1/stats").await.expect(200)
     }

@@ -1,12 +1,16 @@
 pub mod api;
 pub mod browser;
 #[macro_use]
+pub mod chat;
+#[macro_use]
 pub mod model;
 mod model_rules;
 pub mod model_wire;
 pub mod server;
 pub mod shop;
 pub mod simcord;
+pub mod slack;
+mod slack_api;
 
 use std::{
     process::Child,
@@ -20,7 +24,7 @@ pub const CLEAR: &str = "How do I reset my password?";
 pub const VAGUE: &str = "I want a refund";
 pub const UNKNOWN: &str = "Zebras yodel quickly";
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Makes two tests of each `async fn name(database: Database)`.
 macro_rules! on_both_databases {

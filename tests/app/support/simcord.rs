@@ -66,6 +66,12 @@ impl Simcord {
         text(&message["id"]).to_owned()
     }
 
+    /// A greeting that gets its thread shows that the gateway is connected.
+    pub async fn until_connected(&self) {
+        let thread = self.write("bob", self.channel("support"), "hello").await;
+        self.post_with(&thread, "automated assistant").await;
+    }
+
     /// What the bot has posted for everyone in the channel to see.
     pub async fn posts(&self, channel: &str) -> Vec<Value> {
         let listed = self.call(Method::GET, &format!("/control/messages/{channel}"), None).await;

@@ -1,15 +1,8 @@
-//! What a button does, kept in its `custom_id`, so that it works after any restart.
+//! What a button does, kept in its id, so that it works after any restart.
 
 use serde::{Deserialize, Serialize};
-use serenity::all::{ButtonStyle, CreateButton};
 
-use crate::{
-    ticket::{Seq, TicketId},
-    wording::clip,
-};
-
-/// <https://discord.com/developers/docs/components/reference#button>
-const LABEL_LIMIT: usize = 80;
+use crate::ticket::{Seq, TicketId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,10 +31,6 @@ impl Action {
 
     pub fn parse(custom_id: &str) -> Option<(TicketId, Self)> {
         serde_json::from_str(custom_id).ok()
-    }
-
-    pub fn button(self, ticket: TicketId, label: &str, style: ButtonStyle) -> CreateButton {
-        CreateButton::new(self.id(ticket)).label(clip(label, LABEL_LIMIT)).style(style)
     }
 
     pub fn is_for_staff(self) -> bool {

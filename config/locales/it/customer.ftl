@@ -1,0 +1,81 @@
+# Model-translated from English, and not yet checked by a speaker. What is missing falls back to English.
+
+automated = Sono un assistente automatico. Puoi chiedere di parlare con una persona in qualsiasi momento.
+greeting = Ciao! Come posso aiutarti?
+thanks = Prego! Scrivi ancora se ti serve altro.
+farewell = Arrivederci! Scrivi ancora se ti serve altro.
+acknowledged = Posso aiutarti con qualcos'altro?
+not-sure = Voglio essere sicuro di darti la risposta giusta.
+which-entry = Quale di queste opzioni è più vicina alla tua domanda?
+which-entry-header = Argomento
+none-of-these = Nessuna di queste
+none-of-these-description = Passa la mia domanda a una persona
+invite-details = Mi dispiace che non sia servito. Dimmi di più sul problema o chiedi di parlare con una persona.
+handoff-requested = Certo.
+handoff-no_answer = Non conosco la risposta e non voglio tirare a indovinare.
+handoff-none_of_these = Allora non ho la risposta.
+handoff-unhelpful = Mi dispiace, le mie risposte non sono d'aiuto.
+handoff-loop = Sembra che mi stia ripetendo.
+handoff-needs_staff = Per questo serve una persona.
+handoff-upset = Mi dispiace molto.
+handoff-unconfirmed_action = Non ho potuto confermare se è andato a buon fine, quindi deve verificarlo una persona.
+handoff-taken_over = Subentra una persona.
+handoff-failure = Mi dispiace, al momento non posso rispondere.
+handoff-notice = Ho passato questa conversazione al nostro team, così non dovrai ripetere nulla.
+wait-unknown = Qualcuno risponderà qui appena possibile.
+wait-known = Di solito l'attesa è al massimo di { $wait }.
+minutes = { $count ->
+    [one] un minuto
+   *[other] { $count } minuti
+}
+hours = { $count ->
+    [one] un'ora
+   *[other] { $count } ore
+}
+days = { $count ->
+    [one] un giorno
+   *[other] { $count } giorni
+}
+claimed = { $agent } partecipa ora alla conversazione.
+released = Sei di nuovo in coda. Qualcuno risponderà qui appena possibile.
+resolved-by-customer = Mi fa piacere che sia risolto. Scrivi ancora se ti serve altro.
+resolved-by-agent = { $agent } ha segnato questa conversazione come risolta. Scrivi ancora se ti serve altro.
+resolved-idle = Questa conversazione è stata chiusa per inattività. Scrivi per riaprirla.
+sources = { $count ->
+    [one] Fonte
+   *[other] Fonti
+}
+did-that-solve-it = Il problema è risolto?
+solved-yes = Sì, risolto
+solved-no = Non ancora
+talk-to-a-human = Parla con una persona
+something-else = Altro
+your-answer = La tua risposta
+send-answers = Invia le risposte
+thread-name = Richiesta di assistenza
+chat-title = Assistenza
+chat-welcome = Come possiamo aiutarti?
+chat-intro = Un assistente automatico risponde dalle nostre pagine di aiuto e ti passa a una persona quando non può.
+chat-placeholder = Scrivi un messaggio
+chat-send = Invia
+chat-new = Nuova conversazione
+chat-earlier = Le tue conversazioni
+chat-back = Vai alla chat di assistenza
+chat-you = Tu
+chat-assistant = Assistente (automatico)
+chat-typing = L'assistente sta scrivendo
+chat-offline = La connessione si è interrotta. Riprova.
+state-bot = Assistente automatico
+state-queued = In attesa di una persona
+state-claimed = In conversazione con { $agent }
+state-resolved = Risolta
+refused-erased = Questo ticket è stato cancellato.
+refused-empty_text = Il testo è vuoto.
+refused-text_too_long = Il testo supera i { $limit } caratteri.
+refused-stale_question = Quella domanda ha già una risposta o la conversazione è andata avanti.
+refused-missing_answer = Manca la risposta a «{ $question }».
+refused-stale_feedback = Quella risposta è già stata valutata o la conversazione è andata avanti.
+refused-already_resolved = Questo ticket è già risolto.
+refused-not-yours = Solo chi ha aperto questo ticket può usare questi pulsanti.
+refused-too-fast = Stai inviando messaggi molto in fretta. Attendi un momento.
+unavailable = Qualcosa è andato storto da parte nostra e non è stato salvato. Riprova.

@@ -1,0 +1,98 @@
+//! Buttons and menus, before a platform draws them.
+
+use super::action::Action;
+use crate::{
+    ticket::{Choice, Meaning, OpenQuestion, Question, TicketId},
+    wording::{Message, Wording},
+};
+
+/// The value of a menu's "Something else".
+pub const OTHER: &str = "other";
+
+pub enum Row {
+    Buttons(Vec<Button>),
+    /// Takes several of its options, each a label and a value.
+    Menu {
+        id: String,
+        prompt: String,
+        options: Vec<(String, String)>,
+    },
+}
+
+pub struct Button {
+    pub id: String,
+    pub label: String,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Primary,
+    Danger,
+    /// Shows what was chosen, and cannot be pressed.
+    Used,
+}
+
+impl Action {
+    pub fn button(self, ticket: TicketId, label: impl Into<String>, style: Style) -> Button {
+        Button { id: self.id(ticket), label: label.into(), style }
+    }
+
+    pub fn used(self, ticket: TicketId, label: &str) -> Button {
+        self.button(ticket, format!("✓ {label}"), Style::Used)
+    }
+}
+
+pub fn for_message(ticket: TicketId, message: &Message, wording: &Wording) -> Vec<Row> {
+    let open =
+        OpenQuestion { seq: message.seq, questions: message.questions.clone(), answered: vec![] };
+    let mut rows = for_questions(ticket, &open, wording);
+    let rate = |solved, id, style| {
+        Action::Rate(message.seq, solved).button(ticket, wording.say(id), style)
+    };
+    let mut standing = vec![];
+    if message.asks_if_solved {
+        standing.extend([
+            rate(true, "solved-yes", Style::Primary),
+            rate(false, "solved-no", Style::Plain),
+        ]);
+    }
+    standing.extend(message.offers_human.then(|| human(ticket, wording)));
+    rows.extend((!standing.is_empty()).then_some(Row::Buttons(standing)));
+    rows
+}
+
+/// A row for each question, which shows its answer once it has one.
+pub fn for_questions(ticket: TicketId, open: &OpenQuestion, wording: &Wording) -> Vec<Row> {
+    let row = |(number, question): (usize, &Question)| {
+        let (other, choices) =
+            (Action::Other(open.seq, number), question.choices.iter().enumerate());
+        if let Some(answer) = open.answered.iter().find(|answer| answer.question == question.text) {
+            return Row::Buttons(vec![other.used(ticket, &answer.text)]);
+        }
+        if question.multi_select {
+            let options =
+                choices.map(|(position, choice)| (choice.label.clone(), position.to_string()));
+            let options = options.chain([(wording.say("something-else"), OTHER.into())]).collect();
+            return Row::Menu {
+                id: Action::Menu(open.seq, number).id(ticket),
+                prompt: question.text.clone(),
+                options,
+            };
+        }
+        let is_way_out = |choice: &Choice| choice.meaning == Meaning::NoneOfThese;
+        let button = |(position, choice): (usize, &Choice)| {
+            let style = if is_way_out(choice) { Style::Plain } else { Style::Primary };
+            Action::Pick(open.seq, number, position).button(ticket, &choice.label, style)
+        };
+        let typed = (!question.choices.iter().any(is_way_out))
+            .then(|| other.button(ticket, wording.say("something-else"), Style::Plain));
+        Row::Buttons(choices.map(button).chain(typed).collect())
+    };
+    open.questions.iter().enumerate().map(row).collect()
+}
+
+pub fn human(ticket: TicketId, wording: &Wording) -> Button {
+    Action::Human.button(ticket, wording.say("talk-to-a-human"), Style::Plain)
+}

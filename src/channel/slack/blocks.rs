@@ -1,0 +1,136 @@
+//! Neutral posts, controls and forms in Block Kit.
+//! Limits are from <https://docs.slack.dev/reference/block-kit/blocks>.
+
+use serde_json::{Value, json};
+
+use super::Slack;
+use crate::{
+    channel::{
+        clicks::Form,
+        controls::{Button, Row, Style},
+        markup::Markup,
+        staff_post::StaffPost,
+    },
+    wording::clip,
+};
+
+const LABEL_LIMIT: usize = 75;
+const MODAL_TITLE_LIMIT: usize = 24;
+/// The blocks that a click replaces have ids that start with these.
+const CONTROLS: &str = "controls";
+const STATUS: &str = "status";
+
+pub fn section(text: &str) -> Value {
+    json!({"type": "section", "text": mrkdwn(text)})
+}
+
+/// `verbatim` stops Slack from turning `@here` into a ping.
+fn mrkdwn(text: &str) -> Value {
+    json!({"type": "mrkdwn", "text": text, "verbatim": true})
+}
+
+fn plain(text: &str, limit: usize) -> Value {
+    json!({"type": "plain_text", "text": clip(text, limit), "emoji": false})
+}
+
+pub fn controls(rows: &[Row]) -> Vec<Value> {
+    let mut blocks = vec![];
+    for row in rows {
+        match row {
+            Row::Buttons(buttons) => {
+                // Slack has no disabled buttons, so a used one becomes a line of text.
+                let (used, live): (Vec<_>, Vec<_>) =
+                    buttons.iter().partition(|button| button.style == Style::Used);
+                blocks.extend(
+                    used.iter().map(
+                        |used| json!({"type": "context", "elements": [plain(&used.label, 300)]}),
+                    ),
+                );
+                blocks.extend(
+                    (!live.is_empty()).then(|| actions(live.into_iter().map(button).collect())),
+                );
+            }
+            // A menu in a message reports each tick as it is made, so the choices go in a form.
+            Row::Menu { id, prompt, .. } => {
+                blocks.push(actions(vec![button(&Button {
+                    id: id.clone(),
+                    label: prompt.clone(),
+                    style: Style::Primary,
+                })]));
+            }
+        }
+    }
+    for (position, block) in blocks.iter_mut().enumerate() {
+        block["block_id"] = format!("{CONTROLS}{position}").into();
+    }
+    blocks
+}
+
+fn actions(elements: Vec<Value>) -> Value {
+    json!({"type": "actions", "elements": elements})
+}
+
+fn button(Button { id, label, style }: &Button) -> Value {
+    let mut button =
+        json!({"type": "button", "action_id": id, "value": id, "text": plain(label, LABEL_LIMIT)});
+    match style {
+        Style::Primary => button["style"] = "primary".into(),
+        Style::Danger => button["style"] = "danger".into(),
+        Style::Plain | Style::Used => {}
+    }
+    button
+}
+
+pub fn staff_post(post: &StaffPost) -> Vec<Value> {
+    let fields: Vec<_> = post
+        .fields
+        .iter()
+        .map(|(name, value)| mrkdwn(&format!("{}\n{value}", Slack::bold(name))))
+        .collect();
+    let mut blocks = vec![section(&Slack::bold(&post.title)), status(&post.status)];
+    blocks.extend((!post.body.is_empty()).then(|| section(&post.body)));
+    blocks.extend((!fields.is_empty()).then(|| json!({"type": "section", "fields": fields})));
+    blocks.extend(controls(&post.rows));
+    blocks
+}
+
+fn status(text: &str) -> Value {
+    json!({"type": "section", "block_id": STATUS, "text": mrkdwn(text)})
+}
+
+/// A message's blocks with new controls, and perhaps a new status.
+pub fn updated(message: &Value, new_status: Option<&str>, rows: &[Row]) -> Vec<Value> {
+    let keep = |block: &Value| match (block["block_id"].as_str().unwrap_or_default(), new_status) {
+        (id, _) if id.starts_with(CONTROLS) => None,
+        (STATUS, Some(text)) => Some(status(text)),
+        _ => Some(block.clone()),
+    };
+    message["blocks"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(keep)
+        .chain(controls(rows))
+        .collect()
+}
+
+/// `origin` comes back with the submission.
+pub fn modal(form: &Form, origin: &str) -> Value {
+    let input = |id: &str, label: &str, mut element: Value| {
+        element["action_id"] = id.into();
+        json!({"type": "input", "block_id": id, "label": plain(label, 200), "element": element, "optional": !form.choices.is_empty()})
+    };
+    let option = |(position, label): (usize, &String)| json!({"text": plain(label, LABEL_LIMIT), "value": position.to_string()});
+    let options: Vec<_> = form.choices.iter().enumerate().map(option).collect();
+    let ticks = (!options.is_empty())
+        .then(|| input("choices", &form.title, json!({"type": "checkboxes", "options": options})));
+    let text = input("text", &form.label, json!({"type": "plain_text_input", "multiline": true}));
+    json!({
+        "type": "modal",
+        "callback_id": form.id,
+        "private_metadata": origin,
+        "title": plain(&form.title, MODAL_TITLE_LIMIT),
+        "submit": plain(&form.submit, MODAL_TITLE_LIMIT),
+        "blocks": ticks.into_iter().chain([text]).collect::<Vec<_>>(),
+    })
+}

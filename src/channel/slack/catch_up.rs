@@ -1,0 +1,169 @@
+//! Reads what was written while Baton was not connected.
+//!
+//! Slack allows some 50 reads a minute, so with many open threads this takes a while. Live events
+//! go on meanwhile: one for a place that is still behind has that place read first.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use serde_json::Value;
+use tokio::sync::{Mutex, Notify};
+
+use super::{Slack, api::ApiError, thread_id, thread_ts};
+use crate::{runtime::Runtime, store::Store, ticket::Platform};
+
+const AFTER_A_FAULT: Duration = Duration::from_secs(5);
+
+/// A channel's own messages, or those of one of its threads.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub thread: Option<String>,
+    channel: String,
+}
+
+impl Place {
+    pub fn of(channel: &str, message: &Value) -> Self {
+        let parent = message["thread_ts"].as_str().filter(|parent| message["ts"] != *parent);
+        Self { thread: parent.map(str::to_owned), channel: channel.to_owned() }
+    }
+
+    pub fn name(&self) -> String {
+        self.thread.as_ref().map_or(self.channel.clone(), |ts| thread_id(&self.channel, ts))
+    }
+}
+
+#[derive(Default)]
+pub struct Behind {
+    places: Mutex<BTreeSet<Place>>,
+    grew: Notify,
+}
+
+impl Slack {
+    /// On the very first start, a channel's history is not Baton's to answer.
+    pub(super) async fn start_reading(&self, store: &Store) -> anyhow::Result<()> {
+        for channel in self.config.support_channels() {
+            if store.bookmark(Platform::Slack, channel).await?.is_none() {
+                let newest = self
+                    .api
+                    .call("conversations.history", &[("channel", channel), ("limit", "1")])
+                    .await;
+                let newest = newest.map_err(|error| {
+                    anyhow::anyhow!(
+                        "could not read the Slack channel {channel}. Invite the app to it. {error}"
+                    )
+                })?;
+                store
+                    .set_bookmark(
+                        Platform::Slack,
+                        channel,
+                        newest["messages"][0]["ts"].as_str().unwrap_or("0"),
+                    )
+                    .await?;
+            }
+        }
+        self.fall_behind(store).await
+    }
+
+    /// Notes that every support channel and open thread may hold something unread.
+    pub(super) async fn fall_behind(&self, store: &Store) -> anyhow::Result<()> {
+        let channels = self
+            .config
+            .support_channels()
+            .map(|channel| Place { thread: None, channel: channel.to_owned() });
+        let threads = store
+            .open_in_threads(Platform::Slack)
+            .await?
+            .into_iter()
+            .filter_map(|ticket| ticket.thread);
+        let threads = threads.map(|thread| Place {
+            thread: Some(thread_ts(&thread).to_owned()),
+            channel: thread.channel,
+        });
+        self.behind.places.lock().await.extend(channels.chain(threads));
+        self.behind.grew.notify_one();
+        Ok(())
+    }
+
+    pub(super) async fn fall_behind_in(&self, event: &Value) {
+        let place = Place::of(event["channel"].as_str().unwrap_or_default(), event);
+        if place.thread.is_some()
+            || self.config.support_channels().any(|support| support == place.channel)
+        {
+            self.behind.places.lock().await.insert(place);
+            self.behind.grew.notify_one();
+        }
+    }
+
+    pub(super) async fn keep_up(&self, runtime: &Runtime) {
+        loop {
+            let next = self.behind.places.lock().await.first().cloned();
+            let Some(place) = next else {
+                self.behind.grew.notified().await;
+                continue;
+            };
+            if let Err(error) = self.catch_up_on(runtime, &place).await {
+                tracing::warn!("catching up on Slack must wait: {error:#}");
+                tokio::time::sleep(
+                    if let Some(ApiError::RateLimited(pause)) = error.downcast_ref() {
+                        *pause
+                    } else {
+                        AFTER_A_FAULT
+                    },
+                )
+                .await;
+            }
+        }
+    }
+
+    /// The channel comes first, since it may hold the message that opened the thread.
+    pub(super) async fn catch_up_before(
+        &self,
+        runtime: &Runtime,
+        place: &Place,
+    ) -> anyhow::Result<()> {
+        self.catch_up_on(runtime, &Place { thread: None, ..place.clone() }).await?;
+        self.catch_up_on(runtime, place).await
+    }
+
+    async fn catch_up_on(&self, runtime: &Runtime, place: &Place) -> anyhow::Result<()> {
+        let mut behind = self.behind.places.lock().await;
+        if !behind.contains(place) {
+            return Ok(());
+        }
+        let Place { thread, channel } = place;
+        let bookmark = runtime
+            .store
+            .bookmark(Platform::Slack, &place.name())
+            .await?
+            .or(thread.clone())
+            .unwrap_or_default();
+        let missed = match self.api.messages(channel, thread.as_deref(), &bookmark).await {
+            Err(error) if error.code() == "thread_not_found" => {
+                crate::channel::inbound::thread_gone(runtime, Platform::Slack, &place.name())
+                    .await?;
+                vec![]
+            }
+            Err(error)
+                if matches!(
+                    error.code(),
+                    "not_in_channel" | "channel_not_found" | "missing_scope"
+                ) =>
+            {
+                tracing::warn!(%channel, "cannot catch up: {error}");
+                vec![]
+            }
+            missed => missed?,
+        };
+        // A reply that was also sent to the channel is read with its thread.
+        for message in missed.iter().filter(|message| Place::of(channel, message) == *place) {
+            self.on_message(runtime, channel, message).await?;
+            if thread.is_none() && message["reply_count"].as_u64() > Some(0) {
+                behind.insert(Place {
+                    thread: message["ts"].as_str().map(str::to_owned),
+                    channel: channel.clone(),
+                });
+            }
+        }
+        behind.remove(place);
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Slack, over Socket Mode or the Events API.
+
+mod api;
+mod blocks;
+mod catch_up;
+mod clicks;
+mod courier;
+mod events_api;
+mod messages;
+mod mrkdwn;
+mod people;
+mod socket;
+
+use std::{ops::Deref, sync::Arc};
+
+use anyhow::Context;
+use api::Api;
+
+use crate::{
+    config::{self, Settings},
+    runtime::Runtime,
+    store::Store,
+    ticket::{Customer, Platform, Thread},
+};
+
+#[derive(Clone)]
+pub struct Slack(Arc<Shared>);
+
+pub struct Shared {
+    api: Api,
+    config: config::Slack,
+    /// The address of the desk's page for tickets, less the id.
+    desk_url: String,
+    /// The workspace that the app is installed in.
+    home: String,
+    people: people::People,
+    behind: catch_up::Behind,
+}
+
+impl Deref for Slack {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Slack {
+    /// `None` if Slack is not configured.
+    pub async fn connect(settings: &Settings, store: &Store) -> anyhow::Result<Option<Self>> {
+        let Some(config) = settings.slack.clone() else { return Ok(None) };
+        let api = Api::new(&config)?;
+        let me = api
+            .call("auth.test", &[])
+            .await
+            .context("could not sign in to Slack. Check slack.bot_token and the network")?;
+        let slack = Self(Arc::new(Shared {
+            home: me["team_id"].as_str().unwrap_or_default().to_owned(),
+            desk_url: settings.link("/desk/tickets/"),
+            people: people::People::default(),
+            behind: catch_up::Behind::default(),
+            api,
+            config,
+        }));
+        slack
+            .read_staff()
+            .await
+            .context("could not read slack.staff_group, which needs the scope usergroups:read")?;
+        slack.start_reading(store).await?;
+        Ok(Some(slack))
+    }
+
+    /// Runs until Slack refuses the connection for good.
+    pub async fn listen(&self, runtime: &Runtime) -> anyhow::Result<()> {
+        let sockets = async {
+            match &self.config.app_token {
+                Some(token) => self.keep_socket(runtime, token).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            result = sockets => result,
+            () = self.keep_up(runtime) => Ok(()),
+            () = self.keep_staff_current() => Ok(()),
+        }
+    }
+
+    /// A user's id is the same in every workspace, and not every payload names theirs.
+    fn customer(&self, user: &str) -> Customer {
+        Customer { platform: Platform::Slack, id: format!("{}:{user}", self.home) }
+    }
+}
+
+/// A timestamp names a message only within its channel.
+fn thread_id(channel: &str, ts: &str) -> String {
+    format!("{channel}/{ts}")
+}
+
+fn thread_ts(thread: &Thread) -> &str {
+    thread.id.rsplit('/').next().unwrap_or_default()
+}

@@ -1,0 +1,67 @@
+//! Who is staff, and what people are called.
+
+use std::{collections::HashSet, time::Duration};
+
+use parking_lot::Mutex;
+
+use super::{Slack, api::ApiError};
+use crate::{
+    channel::agent_on,
+    ticket::{Agent, Platform},
+};
+
+const STAFF_REFRESH: Duration = Duration::from_secs(60);
+/// A name is not worth missing Slack's three seconds for.
+const NAME_TIMEOUT: Duration = Duration::from_millis(700);
+
+/// The staff group's members, kept at hand so that a click need not wait for them.
+#[derive(Default)]
+pub struct People(Mutex<HashSet<String>>);
+
+impl Slack {
+    pub(super) async fn read_staff(&self) -> Result<(), ApiError> {
+        let group = self
+            .api
+            .call("usergroups.users.list", &[("usergroup", &self.config.staff_group)])
+            .await?;
+        let members =
+            group["users"].as_array().into_iter().flatten().filter_map(|user| user.as_str());
+        *self.people.0.lock() = members.map(str::to_owned).collect();
+        Ok(())
+    }
+
+    pub(super) async fn keep_staff_current(&self) {
+        loop {
+            tokio::time::sleep(STAFF_REFRESH).await;
+            if let Err(error) = self.read_staff().await {
+                tracing::warn!("could not read the staff group again: {error}");
+            }
+        }
+    }
+
+    /// `None` unless the user is staff.
+    pub(super) async fn agent(&self, user: &str) -> Option<Agent> {
+        if !self.people.0.lock().contains(user) {
+            return None;
+        }
+        Some(agent_on(Platform::Slack, user, self.name_of(user).await.as_deref().unwrap_or(user)))
+    }
+
+    pub(super) async fn name_of(&self, user: &str) -> Option<String> {
+        let found =
+            tokio::time::timeout(NAME_TIMEOUT, self.api.call("users.info", &[("user", user)]))
+                .await
+                .ok()?
+                .ok()?;
+        let names = [
+            &found["user"]["profile"]["display_name"],
+            &found["user"]["real_name"],
+            &found["user"]["name"],
+        ];
+        names
+            .into_iter()
+            .filter_map(|name| name.as_str())
+            .find(|name| !name.is_empty())
+            .map(str::to_owned)
+    }
+}

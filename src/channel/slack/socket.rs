@@ -1,0 +1,114 @@
+//! Socket Mode: each envelope is stored, and only then acknowledged.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use futures_util::{SinkExt, StreamExt};
+use secrecy::SecretString;
+use serde_json::{Value, json};
+use tokio::{net::TcpStream, sync::oneshot, task::JoinSet, time::timeout};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
+
+use super::Slack;
+use crate::runtime::Runtime;
+
+/// After this much silence Baton pings, and after as much again it gives the socket up.
+const SILENCE: Duration = Duration::from_secs(20);
+const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+impl Slack {
+    pub(super) async fn keep_socket(
+        &self,
+        runtime: &Runtime,
+        token: &SecretString,
+    ) -> anyhow::Result<()> {
+        let (mut readers, mut pause, mut gap) = (JoinSet::new(), RECONNECT_PAUSE, true);
+        loop {
+            match self.open_socket(runtime, token, gap).await {
+                Ok(socket) => {
+                    // The old socket is read to its end while the new one opens, so nothing falls between.
+                    let (warn, warned) = oneshot::channel();
+                    readers.spawn(self.clone().read(runtime.clone(), socket, warn));
+                    (pause, gap) = (RECONNECT_PAUSE, warned.await.is_err());
+                    while readers.try_join_next().is_some() {}
+                }
+                Err(error) if is_fatal(&error) => {
+                    bail!("check slack.app_token, and that Socket Mode is on: {error}")
+                }
+                Err(error) => {
+                    tracing::warn!("could not connect to Slack: {error:#}");
+                    (pause, gap) = ((pause * 2).min(LONGEST_PAUSE), true);
+                }
+            }
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    async fn open_socket(
+        &self,
+        runtime: &Runtime,
+        token: &SecretString,
+        after_a_gap: bool,
+    ) -> anyhow::Result<Socket> {
+        let url = self.api.socket_url(token).await?;
+        let (socket, _) =
+            timeout(SILENCE, tokio_tungstenite::connect_async_with_config(url, None, true))
+                .await
+                .context("no answer")??;
+        if after_a_gap {
+            self.fall_behind(&runtime.store).await?;
+        }
+        tracing::info!("connected to Slack");
+        Ok(socket)
+    }
+
+    /// `warn` is sent if Slack announces that it will close the socket, and else dropped.
+    async fn read(self, runtime: Runtime, mut socket: Socket, warn: oneshot::Sender<()>) {
+        let (mut warn, mut pinged) = (Some(warn), false);
+        loop {
+            let reply = match timeout(SILENCE, socket.next()).await {
+                Err(_) if !std::mem::replace(&mut pinged, true) => Some(Message::Ping(vec![])),
+                Err(_) | Ok(None | Some(Err(_))) => return,
+                Ok(Some(Ok(frame))) => {
+                    pinged = false;
+                    let envelope: Value =
+                        serde_json::from_slice(&frame.into_data()).unwrap_or_default();
+                    if envelope["type"] == "disconnect" {
+                        warn.take().map(|warn| warn.send(()));
+                    }
+                    self.on_envelope(&runtime, envelope).await
+                }
+            };
+            if let Some(reply) = reply
+                && socket.send(reply).await.is_err()
+            {
+                return;
+            }
+        }
+    }
+
+    /// The acknowledgement, unless Slack should send it again.
+    async fn on_envelope(&self, runtime: &Runtime, mut envelope: Value) -> Option<Message> {
+        let ack = json!({"envelope_id": envelope["envelope_id"].as_str()?});
+        self.receive(runtime, envelope["payload"].take())
+            .await
+            .then(|| Message::Text(ack.to_string()))
+    }
+}
+
+fn is_fatal(error: &anyhow::Error) -> bool {
+    let code = error.downcast_ref().map(super::api::ApiError::code);
+    matches!(
+        code,
+        Some(
+            "invalid_auth"
+                | "not_allowed_token_type"
+                | "token_revoked"
+                | "account_inactive"
+                | "missing_scope"
+        )
+    )
+}
