@@ -12,7 +12,9 @@ oauth_config:
     bot:
       - chat:write
       - channels:history
+      - channels:read
       - groups:history
+      - groups:read
       - im:history
       - files:read
       - users:read

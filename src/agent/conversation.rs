@@ -190,7 +190,7 @@ impl<'a> Conversation<'a> {
             };
         }
         let kinds = self.unanswered(news).iter().filter_map(|logged| match &logged.event {
-            Event::CustomerWrote { text, files } => {
+            Event::CustomerWrote { text, files, .. } => {
                 Some(small_talk::recognise(text).filter(|_| files.is_empty()))
             }
             Event::CustomerChose { .. } | Event::ToolFinished { .. } => Some(None),

@@ -51,6 +51,13 @@ pub fn events(news: &[Logged], read_to: Seq) -> String {
 fn event(Logged { seq, event, .. }: &Logged) -> Option<String> {
     let said = |tag, text: &str| format!("<{tag} id=\"{seq}\">\n{}\n</{tag}>", inert(text));
     Some(match event {
+        Event::CustomerWrote { text, corrects: Some(earlier), .. } => {
+            format!(
+                "{}\n{}",
+                note(&format!("The customer edited message {earlier}. It now reads:")),
+                said("customer", text)
+            )
+        }
         Event::CustomerWrote { .. } | Event::CustomerChose { .. } => {
             said("customer", &event.customer_text()?)
         }

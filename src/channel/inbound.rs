@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::{
-    runtime::{Error, MAX_FILE_BYTES, Opening, Runtime, Upload},
-    ticket::{Agent, Customer, Input, Text, Thread},
+    runtime::{Accepted, Error, MAX_FILE_BYTES, Opening, Runtime, Upload},
+    ticket::{Agent, Customer, Input, Platform, Rejection, Text, Thread},
+    wording::{ENGLISH, Wording},
 };
 
 /// Slack wants its answer within three seconds. A file that takes longer is named, and not kept.
@@ -19,6 +20,8 @@ pub trait Written: Sync {
     /// Each file's name, and the request that fetches it, if Baton may.
     fn files(&self) -> Vec<(String, Option<reqwest::RequestBuilder>)>;
     fn author_name(&self) -> impl Future<Output = Option<String>> + Send;
+    /// Tells the author something about this message, outside any ticket.
+    fn tell(&self, notice: &str) -> impl Future<Output = anyhow::Result<()>> + Send;
     /// `None` unless the author is staff.
     fn agent(&self) -> impl Future<Output = anyhow::Result<Option<Agent>>> + Send;
 }
@@ -33,13 +36,16 @@ pub async fn opens_ticket(
         return Ok(());
     }
     let (message, customer_name) = tokio::join!(upload(written), written.author_name());
-    let opening = Opening {
-        customer: written.customer(),
-        customer_name,
-        thread: Some(thread),
-        message: message?,
+    let open = async {
+        let opening = Opening {
+            customer: written.customer(),
+            customer_name,
+            thread: Some(thread),
+            message: message?,
+        };
+        runtime.open(opening, Some(written.key())).await
     };
-    runtime.open(opening, Some(written.key())).await.map(drop)
+    within_limits(runtime, written, &ENGLISH, open.await).await
 }
 
 /// A post in any thread. Returns whether that is a ticket's.
@@ -53,7 +59,8 @@ pub async fn in_thread(
         return Ok(false);
     };
     if ticket.customer == customer {
-        runtime.write(ticket.id, upload(written).await?, key).await?;
+        let result = async { runtime.write(ticket.id, upload(written).await?, key).await }.await;
+        within_limits(runtime, written, &Wording::of(&ticket), result).await?;
     } else if let Some(agent) = written.agent().await? {
         let names = written.files().into_iter().map(|(name, _)| format!("\n[{name}]"));
         let text = Text::new([written.text()].into_iter().chain(names).collect::<String>().trim())?;
@@ -62,13 +69,32 @@ pub async fn in_thread(
     Ok(true)
 }
 
-pub async fn thread_gone(
-    runtime: &Runtime,
-    platform: crate::ticket::Platform,
-    thread: &str,
-) -> Result<(), Error> {
+pub async fn thread_gone(runtime: &Runtime, platform: Platform, thread: &str) -> Result<(), Error> {
     if let Some(ticket) = runtime.store.ticket_in_thread(platform, thread).await? {
         runtime.submit(ticket.id, Input::ThreadGone, None).await?;
+    }
+    Ok(())
+}
+
+/// A platform has no status code to refuse a message with, so the customer is told, once.
+async fn within_limits(
+    runtime: &Runtime,
+    written: &impl Written,
+    wording: &Wording,
+    result: Result<Accepted, Error>,
+) -> Result<(), Error> {
+    let Err(
+        limit @ (Error::TooFast { .. }
+        | Error::TooManyOpen
+        | Error::Rejected(Rejection::TextTooLong { .. })),
+    ) = result
+    else {
+        return result.map(drop);
+    };
+    if runtime.is_time_to_tell(&written.customer())
+        && let Err(error) = written.tell(&limit.explain(wording)).await
+    {
+        tracing::warn!("could not tell a customer about a limit: {error:#}");
     }
     Ok(())
 }

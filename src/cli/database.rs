@@ -30,6 +30,14 @@ pub async fn open_existing(settings: &Settings) -> anyhow::Result<Store> {
     open(settings).await
 }
 
+/// A SQLite database that does not exist yet is not made.
+pub async fn check(settings: &Settings) -> anyhow::Result<()> {
+    if settings.database_url.is_some() || sqlite_file(settings).exists() {
+        open(settings).await?;
+    }
+    Ok(())
+}
+
 async fn open(settings: &Settings) -> anyhow::Result<Store> {
     match &settings.database_url {
         Some(url) => Store::postgres(url.expose_secret()).await,

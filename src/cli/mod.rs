@@ -1,6 +1,8 @@
 //! The `baton` command.
 
+mod check;
 mod database;
+mod init;
 mod serve;
 
 use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
@@ -30,6 +32,13 @@ enum Command {
     /// Run everything that is configured (the default)
     #[default]
     Serve,
+    /// Write a settings file to fill in: the one that --config names, or baton.toml
+    Init {
+        #[command(subcommand)]
+        platform: Option<init::Platform>,
+    },
+    /// Test the settings, tokens, permissions and model, and say how to fix each fault
+    Check,
     /// Print a one-time link that signs a staff member in to the desk
     SignIn {
         /// The name that customers and colleagues will see
@@ -56,10 +65,14 @@ pub fn main() -> ExitCode {
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-    let settings = config::load(arguments.config.as_deref(), variables)?;
+    let file = arguments.config.as_deref();
+    let settings = || config::load(file, variables);
     match arguments.command.unwrap_or_default() {
-        Command::Serve => serve(settings).await,
+        Command::Serve => serve(settings()?).await,
+        Command::Init { platform } => init::init(file.unwrap_or("baton.toml".as_ref()), platform),
+        Command::Check => check::check(&settings()?).await,
         Command::SignIn { name } => {
+            let settings = settings()?;
             let agent = Agent::named(&name).map_err(crate::runtime::Error::from)?;
             let store = database::open_existing(&settings).await?;
             println!("{}", web::sign_in_link(&store, &settings, &agent).await?);

@@ -28,7 +28,8 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
         format!("could not listen on {}. Choose another address with BATON_LISTEN", settings.listen)
     })?;
     settings.listen = listener.local_addr()?;
-    let knowledge = knowledge::load(&settings.knowledge).await?;
+    let (knowledge, problems) = knowledge::load(&settings.knowledge).await?;
+    problems.iter().for_each(|problem| tracing::warn!("skipped {problem}"));
     let entries = knowledge.entries().len();
 
     let engine = Engine::new(knowledge, model_agent(&settings).await?);
@@ -71,6 +72,10 @@ async fn model_agent(settings: &Settings) -> anyhow::Result<Option<ModelAgent>> 
         tracing::warn!("costs and spending limits assume Sonnet's prices. Set model.prices.");
     }
     let business = Business::connect(&settings.tools, &settings.mcp, &settings.accounts).await?;
+    business
+        .problems
+        .iter()
+        .for_each(|problem| tracing::error!("going on without these tools: {problem}"));
     let mut queues = settings.queues.clone();
     queues
         .entry(settings.handoff.queue.clone())

@@ -111,6 +111,7 @@ impl Default for Handoff {
 pub struct Limits {
     pub enabled: bool,
     pub messages_per_minute: NonZeroU32,
+    pub open_tickets: NonZeroU32,
     pub model_calls_per_minute: NonZeroU32,
     pub dollars_per_ticket: f64,
     pub dollars_per_customer_day: f64,
@@ -124,6 +125,7 @@ impl Default for Limits {
         Self {
             enabled: true,
             messages_per_minute: const { NonZeroU32::new(60).unwrap() },
+            open_tickets: const { NonZeroU32::new(25).unwrap() },
             model_calls_per_minute: const { NonZeroU32::new(1000).unwrap() },
             dollars_per_ticket: 2.0,
             dollars_per_customer_day: 5.0,

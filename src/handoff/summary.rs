@@ -43,6 +43,7 @@ fn extract(log: &[Logged], from_the_start: bool) -> String {
 fn line(event: &Event, opening: bool) -> Option<String> {
     let quoted = |id, text: &str| ENGLISH.fill(id, [("text", excerpt(text, QUOTE_CHARS).into())]);
     Some(match event {
+        Event::CustomerWrote { text, corrects: Some(_), .. } => quoted("summary-corrected", text),
         Event::CustomerWrote { text, .. } if opening => quoted("summary-asked", text),
         Event::CustomerWrote { text, .. } => quoted("summary-added", text),
         Event::CustomerChose { .. } => quoted("summary-chose", &event.customer_text()?),

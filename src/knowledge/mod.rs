@@ -47,17 +47,16 @@ impl Settings {
     }
 }
 
-pub async fn load(settings: &Settings) -> anyhow::Result<Index> {
+/// The index, and what had to be skipped, with why.
+pub async fn load(settings: &Settings) -> anyhow::Result<(Index, Vec<String>)> {
     let mut library = match settings.folder() {
         Some(folder) => read::folder(folder)?,
         None => read::sample(),
     };
-    for problem in &library.problems {
-        tracing::warn!("skipped {problem}");
-    }
     ensure!(
         !library.entries.is_empty(),
-        "knowledge.path holds no entries. Put Markdown files or a faq.jsonl in that folder."
+        "knowledge.path holds no entries. Put Markdown files or a faq.jsonl in that folder. {}",
+        library.problems.first().map_or("", String::as_str)
     );
     if let Some(base) = &settings.base_url {
         library.link_articles(base);
@@ -67,5 +66,5 @@ pub async fn load(settings: &Settings) -> anyhow::Result<Index> {
         (Search::Hybrid, Some(folder)) => Some(Embedder::start(folder.clone()).await?),
         (Search::Hybrid, None) => Some(Embedder::start(download::cached_model().await?).await?),
     };
-    Index::build(library.entries, embedder).await
+    Ok((Index::build(library.entries, embedder).await?, library.problems))
 }

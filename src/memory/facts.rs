@@ -60,7 +60,17 @@ pub struct PinnedFact {
 /// The facts in a log, in the order in which they were first said, each once.
 pub fn pinned(log: &[Logged]) -> Vec<PinnedFact> {
     let (mut facts, mut positions) = (Vec::<PinnedFact>::new(), HashMap::<_, usize>::new());
-    for Logged { event, .. } in log {
+    // For each edit, the message that it is a version of.
+    let mut originals = HashMap::new();
+    for Logged { event, seq, .. } in log {
+        if let Event::CustomerWrote { text, corrects: Some(original), .. } = event {
+            originals.insert(*seq, *original);
+            for known in facts.iter_mut().filter(|known| {
+                originals.get(&known.fact.seq).unwrap_or(&known.fact.seq) == original
+            }) {
+                known.superseded = !text.contains(&known.fact.text);
+            }
+        }
         let Event::Pinned(fact) = event else { continue };
         if let Some(&old) = fact.replaces.as_ref().and_then(|text| positions.get(text)) {
             facts[old].superseded = true;

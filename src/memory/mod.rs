@@ -21,5 +21,6 @@ pub fn hear(text: &str) -> Result<Said, Rejection> {
         facts: facts::extract(&text),
         text,
         files: vec![],
+        corrects: None,
     })
 }

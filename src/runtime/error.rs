@@ -11,6 +11,8 @@ pub enum Error {
     Rejected(Rejection),
     #[error("over the rate limit")]
     TooFast { retry_after: Duration },
+    #[error("too many open tickets")]
+    TooManyOpen,
     /// Baton's own fault. The details are for the log only.
     #[error(transparent)]
     Internal(#[from] anyhow::Error),
@@ -28,6 +30,7 @@ impl Error {
         match self {
             Self::Rejected(rejection) => wording.refusal(rejection),
             Self::TooFast { .. } => wording.say("refused-too-fast"),
+            Self::TooManyOpen => wording.say("refused-too-many-open"),
             Self::Internal(error) => {
                 tracing::error!("{error:#}");
                 wording.say("unavailable")

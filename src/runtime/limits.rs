@@ -1,5 +1,7 @@
 //! How fast one customer may write, and how much the model may cost.
 
+use std::num::NonZeroU32;
+
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
@@ -8,17 +10,22 @@ use crate::{
     agent::Meter,
     config,
     store::Changes,
-    ticket::{Customer, Ticket, TicketId},
+    ticket::{Customer, Ticket},
 };
+
+const NOTICES_PER_HOUR: NonZeroU32 = NonZeroU32::new(12).unwrap();
 
 pub struct Limits {
     messages: Option<DefaultKeyedRateLimiter<Customer>>,
+    notices: DefaultKeyedRateLimiter<Customer>,
 }
 
 impl Limits {
     pub fn new(settings: &config::Limits) -> Self {
         let quota = Quota::per_minute(settings.messages_per_minute);
-        Self { messages: settings.enabled.then(|| RateLimiter::keyed(quota)) }
+        let notices =
+            RateLimiter::keyed(Quota::per_hour(NOTICES_PER_HOUR).allow_burst(NonZeroU32::MIN));
+        Self { messages: settings.enabled.then(|| RateLimiter::keyed(quota)), notices }
     }
 }
 
@@ -53,9 +60,9 @@ impl Runtime {
 
     /// Forgets what no limit depends on any more. `tidied` is the last day on which it ran.
     pub(super) async fn tidy_limits(&self, tidied: &mut Option<Date>) -> anyhow::Result<()> {
-        if let Some(messages) = &self.limits.messages {
-            messages.retain_recent();
-            messages.shrink_to_fit();
+        for limiter in self.limits.messages.iter().chain([&self.limits.notices]) {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
         }
         if tidied.replace(today()) != Some(today()) {
             self.store.drop_spending_before(today()).await?;
@@ -63,14 +70,27 @@ impl Runtime {
         Ok(())
     }
 
-    pub async fn admit_writer_of(&self, id: TicketId) -> Result<(), Error> {
-        match self.limits.messages {
-            Some(_) => self.admit(&self.ticket(id).await?.customer),
-            None => Ok(()),
+    pub(super) async fn admit_message(
+        &self,
+        customer: &Customer,
+        opens_a_ticket: bool,
+    ) -> Result<(), Error> {
+        self.admit(customer)?;
+        let limits = &self.settings.limits;
+        if opens_a_ticket
+            && limits.enabled
+            && self.store.count_open(customer).await? >= limits.open_tickets.get().into()
+        {
+            return Err(Error::TooManyOpen);
         }
+        Ok(())
     }
 
-    /// For channels that can tell the sender to try again. Elsewhere a refusal would lose text.
+    /// Whether to tell a customer on a chat platform that they are over a limit. One notice is enough.
+    pub fn is_time_to_tell(&self, customer: &Customer) -> bool {
+        self.limits.notices.check_key(customer).is_ok()
+    }
+
     pub fn admit(&self, customer: &Customer) -> Result<(), Error> {
         let Some(messages) = &self.limits.messages else { return Ok(()) };
         messages.check_key(customer).map_err(|denied| Error::TooFast {

@@ -12,6 +12,7 @@ mod live;
 mod outbox;
 mod reading;
 mod records;
+mod revisions;
 mod submit;
 mod timers;
 mod turns;

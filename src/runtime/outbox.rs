@@ -36,6 +36,12 @@ pub trait Courier: Send + Sync {
         approval: &Approval,
     ) -> Result<Option<String>, SendError>;
 
+    /// Deletes a post in the staff channel.
+    async fn withdraw(&self, post: &str) -> Result<(), SendError>;
+
+    /// Whether the thread may hold messages that Baton has yet to read, such as a reply from staff.
+    fn is_behind_in(&self, ticket: &Ticket) -> bool;
+
     /// Shows for some seconds that a reply is coming, where the platform can.
     async fn show_typing(&self, ticket: &Ticket);
 }
@@ -53,7 +59,8 @@ pub enum SendError {
     /// May pass: a network fault, a rate limit, a permission that someone can restore.
     #[error(transparent)]
     Later(#[from] anyhow::Error),
-    #[error("the platform asks to wait {0:?}")]
+    /// Nothing was sent, and this attempt does not count.
+    #[error("must wait {0:?}")]
     Wait(Duration),
     /// The platform will never take this message.
     #[error("{0}")]
@@ -117,6 +124,7 @@ impl Runtime {
         };
         match delivery.lane {
             Lane::Thread => {
+                let behind = courier.is_behind_in(&parcel.ticket);
                 let mut events = self
                     .store
                     .events(delivery.ticket, delivery.seq - 1, LOOK_AHEAD)
@@ -128,13 +136,21 @@ impl Runtime {
                 let overtaken = events.any(|later| {
                     matches!(later.event, Event::AgentReplied { in_thread: true, .. })
                 });
-                if overtaken && matches!(logged.event, Event::BotReplied { .. }) {
-                    return Err(SendError::Refused(
-                        "staff had replied before the bot's message could be sent".into(),
-                    ));
+                match logged.event {
+                    Event::BotReplied { .. } if overtaken => {
+                        return Err(SendError::Refused(
+                            "staff had replied before the bot's message could be sent".into(),
+                        ));
+                    }
+                    Event::BotReplied { .. } if behind => return Err(SendError::Wait(POLL)),
+                    _ => {}
                 }
                 courier.post(&parcel, &logged).await
             }
+            Lane::Approval if parcel.ticket.erased => match self.store.post_of(delivery).await? {
+                Some(post) => courier.withdraw(&post).await.map(|()| None),
+                None => Ok(None),
+            },
             Lane::Approval => match parcel
                 .ticket
                 .waiting_approvals()
@@ -163,7 +179,7 @@ impl Runtime {
             Err(SendError::Wait(pause)) => {
                 return self
                     .store
-                    .postpone(delivery, Timestamp::now() + pause.min(LONGEST_PAUSE))
+                    .put_back(delivery, Timestamp::now() + pause.min(LONGEST_PAUSE))
                     .await
                     .map(drop);
             }

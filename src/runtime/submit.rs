@@ -10,7 +10,8 @@ use super::{Error, Runtime, Upload, live::Live};
 use crate::{
     store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
     ticket::{
-        Customer, Decision, Effect, Input, Rejection, Said, Seq, Thread, Ticket, TicketId, decide,
+        Customer, Decision, Effect, Event, Input, Rejection, Said, Seq, Thread, Ticket, TicketId,
+        decide,
     },
 };
 
@@ -110,13 +111,13 @@ impl Runtime {
                 Some(unsaved) => unsaved,
                 None => self.current(&live, id).await?,
             };
+            if matches!(input, Input::Message(_)) {
+                self.admit_message(&before.ticket.customer, before.version == UNSAVED).await?;
+            }
             let now = Timestamp::now();
             let decision = decide(&before.ticket, input.clone(), &self.rules(), now);
-            let first_seq = |decision: &Decision| {
-                decision.events.first().map_or(decision.ticket.seq, |e| e.seq)
-            };
             let receipt =
-                Receipt { ticket: id, seq: decision.as_ref().map(first_seq).map_err(Clone::clone) };
+                Receipt { ticket: id, seq: decision.as_ref().map(position).map_err(Clone::clone) };
             let decision = decision.ok().filter(|decision| decision.ticket != before.ticket);
 
             let mut changes = Changes::default();
@@ -178,7 +179,13 @@ impl Runtime {
                 }
                 Effect::RefreshCard => to_staff(changes, Lane::Card, before.version + 1),
                 Effect::AskStaff(seq) => to_staff(changes, Lane::Approval, seq),
-                Effect::Forget => changes.forget(ticket.id),
+                Effect::Blank(seq) => changes.blank(ticket.id, seq)?,
+                Effect::DropFile(ref id) => changes.drop_file(ticket.id, id),
+                Effect::ForgetContext => changes.forget_context(ticket.id),
+                Effect::Forget => {
+                    changes.forget(ticket.id);
+                    changes.revisit_approvals(ticket.id, now);
+                }
                 Effect::RunTurn | Effect::RunTool(_) | Effect::Summarise => {}
             }
         }
@@ -205,10 +212,22 @@ impl Runtime {
                 Effect::Deliver(_) | Effect::RefreshCard | Effect::AskStaff(_) => {
                     self.outbox_filled.notify_one()
                 }
-                Effect::Summarise | Effect::Forget => {}
+                Effect::Summarise
+                | Effect::Blank(_)
+                | Effect::DropFile(_)
+                | Effect::ForgetContext
+                | Effect::Forget => {}
             }
         }
     }
+}
+
+/// Where an input stands in the log: at its message if it is one, and else at its first event.
+fn position(Decision { events, ticket, .. }: &Decision) -> Seq {
+    let message = events.iter().find(|logged| {
+        matches!(logged.event, Event::CustomerWrote { .. } | Event::AgentReplied { .. })
+    });
+    message.or(events.first()).map_or(ticket.seq, |logged| logged.seq)
 }
 
 fn accepted(receipt: Receipt) -> Result<Accepted, Error> {

@@ -12,7 +12,7 @@ impl Changes {
         replaces_earlier: bool,
     ) {
         if replaces_earlier {
-            self.0.push(sql!("DELETE FROM context WHERE ticket = $1", ticket));
+            self.forget_context(ticket);
         }
         self.0.push(sql!(
             "INSERT INTO context (ticket, epoch, page) VALUES ($1, $2, $3)",
@@ -20,6 +20,14 @@ impl Changes {
             i64::from(epoch),
             page
         ));
+    }
+
+    pub fn forget_context(&mut self, ticket: TicketId) {
+        self.0.push(sql!("DELETE FROM context WHERE ticket = $1", ticket));
+    }
+
+    pub fn drop_file(&mut self, ticket: TicketId, id: &str) {
+        self.0.push(sql!("DELETE FROM attachments WHERE ticket = $1 AND id = $2", ticket, id));
     }
 
     pub fn attach(&mut self, ticket: TicketId, id: &str, base64: &str) {

@@ -43,6 +43,18 @@ impl Changes {
         self.0.push(delivery.statement(insert, [now.into()]));
     }
 
+    /// Visits each approval that was posted once more, so that it can be withdrawn.
+    pub fn revisit_approvals(&mut self, ticket: TicketId, now: Timestamp) {
+        self.0.push(sql!(
+            "INSERT INTO outbox (ticket, platform, lane, seq, due_at, attempts)
+             SELECT ticket, platform, lane, seq, $3, 0 FROM posts WHERE ticket = $1 AND lane = $2
+             ON CONFLICT DO NOTHING",
+            ticket,
+            Lane::Approval.to_string(),
+            now,
+        ));
+    }
+
     /// Takes the delivery off the outbox, unless someone else has taken its lease.
     pub fn settle(&mut self, delivery: Delivery, message: Option<&str>) {
         let delete = "DELETE FROM outbox WHERE ticket = $1 AND platform = $2 AND lane = $3
@@ -101,6 +113,11 @@ impl Store {
         self.reschedule(delivery, delivery.attempts, until).await
     }
 
+    /// Undoes the lease, for an attempt that is known to have sent nothing.
+    pub async fn put_back(&self, delivery: Delivery, until: Timestamp) -> anyhow::Result<Commit> {
+        self.reschedule(delivery, delivery.attempts - 1, until).await
+    }
+
     async fn reschedule(
         &self,
         delivery: Delivery,
@@ -129,6 +146,11 @@ impl Store {
 
     pub async fn outbox_size(&self) -> anyhow::Result<i64> {
         Ok(self.value(sql!("SELECT count(*) FROM outbox")).await?.unwrap_or(0))
+    }
+
+    pub async fn post_of(&self, delivery: Delivery) -> anyhow::Result<Option<String>> {
+        let query = "SELECT message FROM posts WHERE ticket = $1 AND platform = $2 AND lane = $3 AND seq = $4";
+        self.value(delivery.statement(query, [])).await
     }
 
     /// The platform's id for the last message that was sent in this lane before this delivery.

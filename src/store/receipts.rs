@@ -8,7 +8,7 @@ use crate::ticket::{Rejection, Seq, TicketId};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
     pub ticket: TicketId,
-    /// The first event that the input logged, or else the ticket's last.
+    /// Where the input stands in the ticket's log.
     pub seq: Result<Seq, Rejection>,
 }
 

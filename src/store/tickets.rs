@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     stats::Counts,
-    ticket::{Customer, Logged, Platform, Seq, Ticket, TicketId},
+    ticket::{Customer, Event, Logged, Platform, Seq, Ticket, TicketId},
 };
 
 /// A ticket as it was read. It can be replaced only if nobody has replaced it since.
@@ -70,11 +70,24 @@ impl Changes {
         Ok(())
     }
 
+    pub fn blank(&mut self, ticket: TicketId, seq: Seq) -> anyhow::Result<()> {
+        let (kind, body) =
+            (<&str>::from(&Event::Retracted), serde_json::to_string(&Event::Retracted)?);
+        self.0.push(sql!(
+            "UPDATE events SET kind = $3, body = $4 WHERE ticket = $1 AND seq = $2",
+            ticket,
+            seq,
+            kind,
+            body
+        ));
+        Ok(())
+    }
+
     /// Deletes every row of a ticket that can hold the customer's words.
     pub fn forget(&mut self, ticket: TicketId) {
+        self.forget_context(ticket);
         self.0.extend([
             sql!("DELETE FROM events WHERE ticket = $1", ticket),
-            sql!("DELETE FROM context WHERE ticket = $1", ticket),
             sql!("DELETE FROM attachments WHERE ticket = $1", ticket),
             sql!("DELETE FROM receipts WHERE ticket = $1", ticket),
         ]);
@@ -125,6 +138,14 @@ impl Store {
     pub async fn open_in_threads(&self, platform: Platform) -> anyhow::Result<Vec<Ticket>> {
         let query = "SELECT state FROM tickets WHERE thread LIKE $1 AND status <> 'resolved'";
         self.tickets(sql!(query, thread_key(platform, "%"))).await
+    }
+
+    pub async fn count_open(&self, customer: &Customer) -> anyhow::Result<i64> {
+        let query = sql!(
+            "SELECT count(*) FROM tickets WHERE customer = $1 AND status <> 'resolved'",
+            customer.to_string()
+        );
+        Ok(self.value(query).await?.unwrap_or(0))
     }
 
     /// Newest first.

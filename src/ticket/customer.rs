@@ -16,6 +16,7 @@ impl Step<'_> {
             && let [question] = open.questions.as_slice()
             && question.choice(&said.text).is_some()
             && said.files.is_empty()
+            && said.corrects.is_none()
         {
             return self.answers(open.seq, BTreeMap::from([(question.text.clone(), said)]), false);
         }
@@ -30,7 +31,11 @@ impl Step<'_> {
         if only_small_talk_so_far {
             self.ticket.subject = subject_of(&said.text);
         }
-        let seq = self.log(Event::CustomerWrote { text: said.text, files: said.files });
+        let seq = self.log(Event::CustomerWrote {
+            text: said.text,
+            files: said.files,
+            corrects: said.corrects,
+        });
         self.pin(seq, said.facts);
         self.reopen();
         self.start_turn();
@@ -151,7 +156,7 @@ fn answer_to(question: &Question, said: Said) -> Answer {
     Answer { question: question.text.clone(), text: said.text, meaning, facts }
 }
 
-fn subject_of(text: &str) -> String {
+pub(super) fn subject_of(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(SUBJECT_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),

@@ -25,7 +25,7 @@ pub struct Decision {
     pub effects: Vec<Effect>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Work out a reply, and report it under the ticket's current epoch.
     RunTurn,
@@ -39,6 +39,11 @@ pub enum Effect {
     AskStaff(Seq),
     /// Run that action, once.
     RunTool(Seq),
+    /// Overwrite this event with [`Event::Retracted`].
+    Blank(Seq),
+    DropFile(String),
+    /// Delete the model's history, so that it begins again from the log.
+    ForgetContext,
     /// Delete the log.
     Forget,
 }
@@ -58,6 +63,7 @@ pub fn decide(
         Input::Answers { seq, answers, partial } => step.answers(seq, answers, partial)?,
         Input::Feedback { solved, about } => step.feedback(solved, about)?,
         Input::Escalate => step.escalate(),
+        Input::Retract(retraction) => step.retract(retraction),
         Input::Claim(agent) => step.claim(agent)?,
         Input::Reply { agent, text, in_thread } => step.reply(agent, text, in_thread),
         Input::Note { agent, text } => step.note(agent, text),
@@ -71,6 +77,7 @@ pub fn decide(
         Input::ToolDone(seq, result) => step.finish_tool(seq, result)?,
         Input::LeasesLost => step.expire_leases(Timestamp::MAX)?,
         Input::Spent(spend) => step.spend(spend),
+        Input::Summary { upto, .. } if upto < ticket.retracted_at => {}
         Input::Summary { text, upto } => drop(step.log(Event::Summarised { text, upto })),
         Input::Tick => step.tick()?,
         Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
@@ -208,6 +215,7 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         | Event::Pinned(_)
         | Event::Noted { .. }
         | Event::Reopened
+        | Event::Retracted
         | Event::Undelivered { .. }
         | Event::ChecklistChanged { .. }
         | Event::LookedUp { .. }

@@ -22,6 +22,9 @@ pub enum Event {
         text: String,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         files: Vec<Attachment>,
+        /// The earlier message that this is an edit of.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        corrects: Option<Seq>,
     },
     CustomerChose {
         question: Seq,
@@ -67,6 +70,8 @@ pub enum Event {
         by: Closer,
     },
     Reopened,
+    /// Marks a deletion, and stands in for each event that went with it.
+    Retracted,
     Undelivered {
         seq: Seq,
         cause: String,

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply, Seq, Spend,
-    ToolResult,
+    Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply, Retraction,
+    Seq, Spend, ToolResult,
 };
 
 pub const MAX_TEXT_CHARS: usize = 32_000;
@@ -25,6 +25,7 @@ pub enum Input {
         about: Option<Seq>,
     },
     Escalate,
+    Retract(Retraction),
 
     Claim(Agent),
     Reply {
@@ -100,12 +101,14 @@ pub struct Said {
     pub files: Vec<Attachment>,
     /// `None` when the text is too short to tell.
     pub language: Option<&'static str>,
+    /// The earlier message that this is an edit of.
+    pub corrects: Option<Seq>,
 }
 
 impl Said {
     /// For text that Baton itself offered, such as a button's label.
     pub fn label(text: &str) -> Self {
-        Self { text: text.to_owned(), facts: vec![], files: vec![], language: None }
+        Self { text: text.to_owned(), facts: vec![], files: vec![], language: None, corrects: None }
     }
 }
 

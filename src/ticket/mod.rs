@@ -12,6 +12,7 @@ mod ids;
 mod input;
 mod rejection;
 mod reply;
+mod retraction;
 mod staff;
 mod state;
 mod turn;
@@ -29,6 +30,7 @@ pub use ids::{Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
 pub use input::{Found, Input, MAX_TEXT_CHARS, Route, Said, Text, TurnResult};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};
+pub use retraction::Retraction;
 pub use state::{
     BotState, Handoff, OpenQuestion, Outcome, Priority, Reason, Standing, Status, Ticket, Turn,
 };

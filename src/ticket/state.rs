@@ -28,6 +28,8 @@ pub struct Ticket {
     pub seq: Seq,
     /// The last event that needs no further reply from the bot.
     pub handled: Seq,
+    /// The last deletion. A summary of the log before it may hold what was deleted.
+    pub retracted_at: Seq,
     pub epoch: Epoch,
     /// Whether the customer has been told that replies are automated.
     pub introduced: bool,
@@ -174,6 +176,7 @@ impl Ticket {
             standing: Standing::Nothing,
             seq: 0,
             handled: 0,
+            retracted_at: 0,
             epoch: 0,
             introduced: false,
             checklist: vec![],

@@ -187,7 +187,6 @@ async fn write(
     key: Key,
     Form(typed): Form<Typed>,
 ) -> Reply<StatusCode> {
-    runtime.admit(&ticket.customer)?;
     send(&runtime, &ticket, Input::Message(memory::hear(&typed.text)?), key).await
 }
 

@@ -46,6 +46,7 @@ impl From<Error> for Problem {
             Error::TooFast { retry_after } => {
                 (StatusCode::TOO_MANY_REQUESTS, "too_fast", Some(retry_after.as_secs() + 1))
             }
+            Error::TooManyOpen => (StatusCode::TOO_MANY_REQUESTS, "too_many_open", None),
             Error::Internal(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable", Some(1)),
         };
         Self { retry_after, ..Self::new(status, code, error.explain(&ENGLISH)) }

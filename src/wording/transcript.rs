@@ -66,7 +66,7 @@ impl Wording {
         let notice =
             |id, agent: &str| plain(Sender::System, self.fill(id, [("agent", agent.into())]));
         Some(match &logged.event {
-            Event::CustomerWrote { text, files } => {
+            Event::CustomerWrote { text, files, .. } => {
                 Message { files: files.clone(), ..plain(Sender::Customer, text.clone()) }
             }
             event @ Event::CustomerChose { .. } => plain(Sender::Customer, event.customer_text()?),
@@ -96,6 +96,7 @@ impl Wording {
             | Event::Pinned(_)
             | Event::Noted { .. }
             | Event::Reopened
+            | Event::Retracted
             | Event::Undelivered { .. }
             | Event::ChecklistChanged { .. }
             | Event::LookedUp { .. }

@@ -84,3 +84,14 @@ async fn a_flood_is_slowed_without_slowing_others() {
     ticket.post("/escalate", json!({})).await.expect(202);
     server.api.open("quiet", CLEAR).await;
 }
+
+#[tokio::test]
+async fn open_tickets_are_limited_until_one_is_resolved() {
+    let server = Setup::new(Database::Sqlite).await.set("BATON_LIMITS__OPEN_TICKETS", 1).start();
+    let (ticket, _) = server.api.ask(CLEAR).await;
+    let second =
+        server.api.post("/api/v1/tickets", json!({"customer": "customer", "text": CLEAR})).await;
+    assert_eq!(second.problem(), (429, "too_many_open"));
+    ticket.post("/feedback", json!({"solved": true})).await.expect(202);
+    server.api.ask(CLEAR).await;
+}

@@ -56,7 +56,8 @@ struct Doomed {
 
 impl Doomed {
     fn start(setup: &Setup, last_step: i64) -> Self {
-        let setup = setup.clone().set("BATON_TICKETS__LEASE", "600ms");
+        let setup =
+            setup.clone().set("BATON_TICKETS__LEASE", "600ms").set("BATON_LIMITS__ENABLED", false);
         let mut command = setup.command(std::env::current_exe().unwrap());
         let this_test = std::thread::current().name().unwrap().to_owned();
         command.args(["--exact", &this_test, "--include-ignored", "--nocapture"]);

@@ -173,3 +173,22 @@ async fn the_model_asks_in_a_public_thread_and_staff_approve_in_theirs() {
     assert_eq!(ticket.reply_after(seq(&pending)).await["text"], "Done.");
     assert_eq!(shop.calls().len(), 1);
 }
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+async fn a_deleted_message_leaves_the_card() {
+    let (discord, _server) = start().await;
+    let queue = discord.channel("queue");
+    let thread = discord.write("alice", discord.channel("support"), UNKNOWN).await;
+    discord.post_with(&thread, "passed this conversation").await;
+    let oops = discord.write("alice", &thread, "private@example.com").await;
+    discord.post_with(queue, "private@").await;
+    discord
+        .call(Method::DELETE, &format!("/api/v10/channels/{thread}/messages/{oops}"), None)
+        .await
+        .expect(204);
+    eventually("a clean card", async || {
+        (!discord.posts(queue).await[0].to_string().contains("private@")).then_some(())
+    })
+    .await;
+}

@@ -13,6 +13,7 @@ mod api;
 mod bad_input;
 mod browser;
 mod channels;
+mod check;
 mod context;
 mod crashes;
 mod discord;

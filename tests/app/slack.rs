@@ -116,7 +116,7 @@ async fn downtime_is_caught_up_in_order_and_a_deleted_thread_closes() {
 async fn a_direct_message_is_private_so_it_gets_files_tools_and_forms() {
     let (slack, model, (shop, tools)) =
         (Slack::start(), Model::start(Provider::Anthropic), Shop::start());
-    let _server = slack.configure(model.setup(Sqlite).await).with_file(&tools).start();
+    let server = slack.configure(model.setup(Sqlite).await).with_file(&tools).start();
     model.will([
         crate::agent::two_questions(),
         call("refund", json!({"amount": 20})),
@@ -147,6 +147,12 @@ async fn a_direct_message_is_private_so_it_gets_files_tools_and_forms() {
         &json!({"answers": {"Which item?": "Tent", "What is wrong?": "Wet, mouldy"}}).to_string()
     ));
     assert_eq!(shop.calls().len(), 1);
+
+    let erase =
+        server.api.request(reqwest::Method::DELETE, "/api/v1/customers/T1:UALICE?channel=slack");
+    Response::of(erase).await.expect(204);
+    eventually("the approval to go", async || slack.posts(QUEUE, None).is_empty().then_some(()))
+        .await;
 }
 
 #[tokio::test]
@@ -208,4 +214,80 @@ async fn a_wrong_token_or_group_stops_the_start() {
             "{name}"
         );
     }
+}
+
+#[tokio::test]
+async fn an_edit_is_a_correction_and_a_deleted_message_leaves_no_trace() {
+    let (slack, model) = (Slack::start(), Model::start(Provider::Anthropic));
+    let server = slack.configure(model.setup(Sqlite).await).start();
+    model.will(["First.", "Second.", "Third.", "Fourth."].map(say));
+    let thread = slack.write("UALICE", SUPPORT, None, "My order is 11111").await;
+    let replied = async |wanted| slack.post_with(SUPPORT, Some(&thread), wanted).await;
+    let change = |before: &str, now: &str| {
+        let (now, before) = (json!({"text": now}), json!({"text": before, "ts": thread}));
+        slack::event(
+            &json!({"type": "message", "subtype": "message_changed", "channel": SUPPORT, "message": now, "previous_message": before}),
+        )
+    };
+    replied("First.").await;
+    slack.deliver(change("My order is 11111", "My order is 11111")).await;
+    for _ in 0..2 {
+        slack.deliver(change("My order is 11111", "My order is 22222")).await;
+    }
+    replied("Second.").await;
+    assert_eq!(model.last_prompt().matches("edited message 1").count(), 1);
+
+    let oops = slack.write("UALICE", SUPPORT, Some(&thread), "write to private@example.com").await;
+    replied("Third.").await;
+    slack.deliver(slack::event(&json!({"type": "message", "subtype": "message_deleted", "channel": SUPPORT, "deleted_ts": oops}))).await;
+    slack.write("UALICE", SUPPORT, Some(&thread), "Any news?").await;
+    slack.click("UALICE", &replied("Fourth.").await, "Talk to a human").await;
+    let ticket = ticket_on(&slack.post_with(QUEUE, None, "Claim").await, &server);
+    let facts = ticket.card().await["facts"].clone();
+    assert_eq!(
+        [&facts[0]["text"], &facts[0]["superseded"], &facts[1]["text"], &facts[2]],
+        [&json!("11111"), &json!(true), &json!("22222"), &Value::Null]
+    );
+    assert!(!format!("{} {:?}", model.last_prompt(), ticket.messages().await).contains("private@"));
+}
+
+#[tokio::test]
+async fn a_flood_gets_one_notice() {
+    let slack = Slack::start();
+    let server = slack
+        .configure(Setup::new(Sqlite).await)
+        .set("BATON_LIMITS__MESSAGES_PER_MINUTE", 2)
+        .start();
+    for _ in 0..6 {
+        slack.write("UALICE", SUPPORT, None, CLEAR).await;
+    }
+    assert!(slack.whisper().await.contains("Please wait a moment"));
+    assert_eq!(slack.0.lock().workspace.whispers.len(), 0);
+    assert_eq!(server.api.stats().await["tickets"], 2);
+}
+
+#[tokio::test]
+async fn the_bot_stays_quiet_where_staff_answered_during_downtime() {
+    let (slack, mut server) = start().await;
+    server.process.kill();
+    let asked: Vec<_> = (0..8).map(|n| slack.add(&format!("U{n}"), SUPPORT, None, CLEAR)).collect();
+    for question in &asked {
+        slack.add(STAFF, SUPPORT, question["ts"].as_str(), "Done by hand");
+    }
+    server.crash_and_restart();
+    for thread in asked.iter().map(|question| question["ts"].as_str()) {
+        slack.post_with(SUPPORT, thread, "has joined").await;
+        assert_eq!(slack.posts(SUPPORT, thread).len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_forwarded_message_is_read_and_an_overlong_one_is_refused_aloud() {
+    let (slack, _server) = start().await;
+    let mut forwarded = slack.add("UALICE", SUPPORT, None, "");
+    forwarded["attachments"] = json!([{"is_share": true, "text": CLEAR}]);
+    slack.deliver(slack::event(&forwarded)).await;
+    slack.post_with(SUPPORT, forwarded["ts"].as_str(), "Forgot password").await;
+    slack.write("UALICE", SUPPORT, None, &"x".repeat(33_000)).await;
+    assert!(slack.whisper().await.contains("longer than 32000"));
 }

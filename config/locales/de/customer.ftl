@@ -78,4 +78,5 @@ refused-stale_feedback = Diese Antwort wurde schon bewertet, oder das Gespräch 
 refused-already_resolved = Dieses Ticket ist bereits gelöst.
 refused-not-yours = Nur wer dieses Ticket eröffnet hat, kann diese Schaltflächen nutzen.
 refused-too-fast = Sie senden sehr schnell Nachrichten. Bitte warten Sie einen Moment.
+refused-too-many-open = Sie haben viele offene Gespräche. Bitte schreiben Sie in einem davon weiter.
 unavailable = Bei uns ist etwas schiefgegangen, und das wurde nicht gespeichert. Bitte versuchen Sie es erneut.

@@ -100,5 +100,6 @@ refused-not_claimed = Nobody has claimed this ticket.
 refused-stale_turn = The conversation has moved on.
 refused-not-yours = Only the person who opened this ticket can use these buttons.
 refused-not-staff = Only staff can do that.
-refused-too-fast = You're sending messages very quickly. Please wait a moment.
+refused-too-fast = You're sending messages very quickly. Please wait a moment, then send that again.
+refused-too-many-open = You have many open conversations. Please continue in one of them.
 unavailable = Something went wrong on our side, and that was not saved. Please try again.

@@ -15,6 +15,7 @@ reason-failure = The bot could not reply
 
 summary-asked = Asked: { $text }
 summary-added = Added: { $text }
+summary-corrected = Corrected to: { $text }
 summary-chose = Chose: { $text }
 summary-omitted = ({ $count } more in the transcript)
 summary-answered = The bot answered from "{ $title }".

@@ -78,4 +78,5 @@ refused-stale_feedback = Esa respuesta ya se valoró o la conversación ha avanz
 refused-already_resolved = Este ticket ya está resuelto.
 refused-not-yours = Solo quien abrió este ticket puede usar estos botones.
 refused-too-fast = Estás enviando mensajes muy rápido. Espera un momento.
+refused-too-many-open = Tienes muchas conversaciones abiertas. Continúa en una de ellas.
 unavailable = Algo falló por nuestra parte y no se guardó. Inténtalo de nuevo.

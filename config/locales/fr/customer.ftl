@@ -78,4 +78,5 @@ refused-stale_feedback = Cette réponse a déjà été évaluée, ou la conversa
 refused-already_resolved = Ce ticket est déjà résolu.
 refused-not-yours = Seule la personne qui a ouvert ce ticket peut utiliser ces boutons.
 refused-too-fast = Vous envoyez des messages très vite. Veuillez patienter un instant.
+refused-too-many-open = Vous avez beaucoup de conversations ouvertes. Veuillez poursuivre dans l'une d'elles.
 unavailable = Un problème est survenu de notre côté et rien n'a été enregistré. Veuillez réessayer.

@@ -78,4 +78,5 @@ refused-stale_feedback = Quella risposta è già stata valutata o la conversazio
 refused-already_resolved = Questo ticket è già risolto.
 refused-not-yours = Solo chi ha aperto questo ticket può usare questi pulsanti.
 refused-too-fast = Stai inviando messaggi molto in fretta. Attendi un momento.
+refused-too-many-open = Hai molte conversazioni aperte. Continua in una di esse.
 unavailable = Qualcosa è andato storto da parte nostra e non è stato salvato. Riprova.

@@ -78,4 +78,5 @@ refused-stale_feedback = Essa resposta já foi avaliada ou a conversa avançou.
 refused-already_resolved = Este chamado já está resolvido.
 refused-not-yours = Só quem abriu este chamado pode usar estes botões.
 refused-too-fast = Você está enviando mensagens muito rápido. Aguarde um momento.
+refused-too-many-open = Você tem muitas conversas abertas. Continue em uma delas.
 unavailable = Algo deu errado do nosso lado e isso não foi salvo. Tente novamente.

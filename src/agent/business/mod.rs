@@ -23,6 +23,8 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_RESULT_CHARS: usize = 16_000;
 
 pub struct Business {
+    /// The MCP servers that could not be reached, and why.
+    pub problems: Vec<String>,
     http: reqwest::Client,
     accounts: Accounts,
     tools: BTreeMap<String, BusinessTool>,
@@ -50,7 +52,7 @@ impl Business {
         servers: &BTreeMap<String, McpServer>,
         accounts: &Accounts,
     ) -> anyhow::Result<Self> {
-        let mut tools = BTreeMap::new();
+        let (mut tools, mut problems) = (BTreeMap::new(), vec![]);
         for (name, tool) in declared {
             tools.insert(
                 name.clone(),
@@ -71,7 +73,7 @@ impl Business {
                     }
                 }
                 Err(error) => {
-                    tracing::error!("going on without the tools of mcp.{server_name}: {error:#}")
+                    problems.push(format!("check mcp.{server_name}.url and its headers: {error:#}"))
                 }
             }
         }
@@ -82,6 +84,7 @@ impl Business {
             http: http.retry(reqwest::retry::never()).build()?,
             accounts: accounts.clone(),
             tools,
+            problems,
         })
     }
 

@@ -1,11 +1,11 @@
 //! Reads what was written while Baton was not connected.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::atomic::Ordering};
 
 use anyhow::Context;
 use serenity::all::{ChannelId, GetMessages, MessageId};
 
-use super::{Discord, code, has_code, messages::persist, refusal};
+use super::{Discord, code, has_code, is_denied, messages::persist};
 use crate::{
     channel::inbound,
     runtime::{Error, Runtime},
@@ -27,16 +27,23 @@ impl Discord {
     }
 
     pub(super) async fn catch_up(&self, runtime: &Runtime) {
+        self.behind.store(true, Ordering::SeqCst);
         persist(|| self.read_missed(runtime, self.support, None)).await;
         persist(|| async {
-            let active = self.http.get_guild_active_threads(self.guild).await;
-            let threads = active.context("could not list the active threads")?.threads;
+            let threads = match self.http.get_guild_active_threads(self.guild).await {
+                Err(error) if is_denied(&error) => {
+                    tracing::warn!("cannot catch up on threads: {error}");
+                    return Ok(());
+                }
+                active => active.context("could not list the active threads")?.threads,
+            };
             for thread in threads.iter().filter(|thread| thread.parent_id == Some(self.support)) {
                 self.read_missed(runtime, thread.id, thread.last_message_id).await?;
             }
             self.close_deleted(runtime, &threads.iter().map(|thread| thread.id).collect()).await
         })
         .await;
+        self.behind.store(false, Ordering::SeqCst);
     }
 
     /// A ticket's thread that is not active is archived, yet to be opened, or was deleted.
@@ -79,7 +86,7 @@ impl Discord {
             bookmark.as_ref().unwrap_or(&name).parse().context("a bookmark")?;
         while newest.is_none_or(|newest| newest > after) {
             let page = match self.page_after(channel, after).await {
-                Err(error) if matches!(refusal(&error), Some((403 | 404, _))) => {
+                Err(error) if is_denied(&error) => {
                     tracing::warn!(%channel, "cannot catch up: {error}");
                     break;
                 }

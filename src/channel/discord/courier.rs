@@ -3,6 +3,8 @@
 //! A nonce stops a quick repeat. Discord forgets nonces after a few minutes, so a later attempt
 //! first reads the channel to see what got through.
 
+use std::sync::atomic::Ordering;
+
 use anyhow::Context;
 use async_trait::async_trait;
 use serenity::all::{
@@ -50,9 +52,9 @@ impl Courier for Discord {
         let (mut sent, mut last) = (self.already_posted(parcel, thread).await?.into_iter(), None);
         for post in message::posts::<Self>(ticket, logged) {
             let create =
-                once(&post.key).content(post.text).components(render::components(&post.rows));
-            last = Some(match sent.next() {
-                Some(earlier) => earlier,
+                once(&post.key).content(&post.text).components(render::components(&post.rows));
+            last = Some(match sent.find(|earlier| earlier.content.trim() == post.text.trim()) {
+                Some(earlier) => earlier.id,
                 None => {
                     thread
                         .send_message(&self.http, create.flags(MessageFlags::SUPPRESS_EMBEDS))
@@ -98,6 +100,21 @@ impl Courier for Discord {
         }
     }
 
+    async fn withdraw(&self, post: &str) -> Result<(), SendError> {
+        match self
+            .queue
+            .delete_message(&self.http, post.parse::<MessageId>().context("a post's id")?)
+            .await
+        {
+            Err(error) if !has_code(&error, code::UNKNOWN_MESSAGE) => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_behind_in(&self, _: &Ticket) -> bool {
+        self.behind.load(Ordering::SeqCst)
+    }
+
     async fn show_typing(&self, ticket: &Ticket) {
         if let Some(Ok(thread)) = ticket.thread.as_ref().map(|thread| thread.id.parse()) {
             self.http.broadcast_typing(thread).await.ok();
@@ -113,28 +130,31 @@ impl Discord {
         if parcel.maybe_sent && self.http.get_channel(start.get().into()).await.is_ok() {
             return Ok(());
         }
-        let name = clip(&parcel.ticket.subject, THREAD_NAME_LIMIT);
-        // serenity documents two characters as the least.
-        let name = if name.chars().count() < 2 {
-            Wording::of(&parcel.ticket).say("thread-name")
-        } else {
-            name
+        let create = |name: String| {
+            let thread =
+                CreateThread::new(name).auto_archive_duration(AutoArchiveDuration::ThreeDays);
+            channel.create_thread_from_message(&self.http, start, thread)
         };
-        let create = CreateThread::new(name).auto_archive_duration(AutoArchiveDuration::ThreeDays);
-        match channel.create_thread_from_message(&self.http, start, create).await {
+        let mut created = create(clip(&parcel.ticket.subject, THREAD_NAME_LIMIT)).await;
+        // AutoMod, for one, can refuse a name that is made of the customer's words.
+        if created.as_ref().is_err_and(|error| {
+            matches!(refusal(error), Some((400, _))) && !has_code(error, code::THREAD_EXISTS)
+        }) {
+            created = create(Wording::of(&parcel.ticket).say("thread-name")).await;
+        }
+        match created {
             Err(error) if has_code(&error, code::THREAD_EXISTS) => Ok(()),
             Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) => Err(SendError::ThreadGone),
             created => Ok(created.map(drop)?),
         }
     }
 
-    /// A lane is sent in order, so whatever Baton posted after the last recorded post is a part
-    /// of the message that is being sent now.
+    /// What Baton has posted since the last recorded post. Any part of this message is among it.
     async fn already_posted(
         &self,
         parcel: &Parcel,
         thread: ChannelId,
-    ) -> Result<Vec<MessageId>, SendError> {
+    ) -> Result<Vec<Message>, SendError> {
         if !parcel.maybe_sent {
             return Ok(vec![]);
         }
@@ -147,9 +167,7 @@ impl Discord {
             let page = self.page_after(thread, after).await?;
             let Some(last) = page.last() else { return Ok(posted) };
             after = last.id;
-            posted.extend(
-                page.iter().filter(|message| self.posted(message)).map(|message| message.id),
-            );
+            posted.extend(page.into_iter().filter(|message| self.posted(message)));
         }
     }
 

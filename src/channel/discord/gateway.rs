@@ -32,7 +32,15 @@ impl EventHandler for Sessions {
     async fn ready(&self, context: Context, ready: Ready) {
         tracing::info!("connected to Discord as {}", ready.user.name);
         let wanted = |event: &Event| {
-            matches!(event, Event::MessageCreate(_) | Event::ThreadDelete(_)).then(|| event.clone())
+            matches!(
+                event,
+                Event::MessageCreate(_)
+                    | Event::MessageUpdate(_)
+                    | Event::MessageDelete(_)
+                    | Event::MessageDeleteBulk(_)
+                    | Event::ThreadDelete(_)
+            )
+            .then(|| event.clone())
         };
         self.streams.send(Box::pin(collector::collect(&context.shard, wanted))).ok();
     }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use serenity::all::{Event, Message, MessageType};
+use serenity::all::{CreateMessage, Event, Message, MessageId, MessageType};
 
-use super::{Discord, code, has_code};
+use super::{Discord, is_denied, no_pings};
 use crate::{
     channel::inbound::{self, Written},
     runtime::{Error, Runtime},
@@ -24,6 +24,15 @@ impl Discord {
                 let thread = deleted.thread.id.to_string();
                 persist(|| inbound::thread_gone(runtime, Platform::Discord, &thread)).await;
             }
+            Event::MessageUpdate(edit) => {
+                if let (Some(text), Some(_), key) =
+                    (&edit.content, edit.edited_timestamp, key(edit.id))
+                {
+                    persist(|| runtime.correct(&key, text)).await;
+                }
+            }
+            Event::MessageDelete(deleted) => retract(runtime, &[deleted.message_id]).await,
+            Event::MessageDeleteBulk(deleted) => retract(runtime, &deleted.ids).await,
             _ => {}
         }
     }
@@ -57,9 +66,19 @@ impl Discord {
     }
 }
 
+fn key(message: MessageId) -> String {
+    format!("discord:{message}")
+}
+
+async fn retract(runtime: &Runtime, messages: &[MessageId]) {
+    for key in messages.iter().copied().map(key) {
+        persist(|| runtime.retract(&key)).await;
+    }
+}
+
 impl Written for Post<'_> {
     fn key(&self) -> String {
-        format!("discord:{}", self.1.id)
+        key(self.1.id)
     }
 
     fn customer(&self) -> Customer {
@@ -67,7 +86,16 @@ impl Written for Post<'_> {
     }
 
     fn text(&self) -> String {
-        self.1.content.clone()
+        let forwarded = self.1.message_snapshots.iter().map(|snapshot| snapshot.content.clone());
+        let stickers = self.1.sticker_items.iter().map(|sticker| format!("[{}]", sticker.name));
+        [self.1.content.clone()]
+            .into_iter()
+            .chain(forwarded)
+            .chain(stickers)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim()
+            .to_owned()
     }
 
     fn files(&self) -> Vec<(String, Option<reqwest::RequestBuilder>)> {
@@ -83,6 +111,14 @@ impl Written for Post<'_> {
         Some(self.1.author.display_name().to_owned())
     }
 
+    async fn tell(&self, notice: &str) -> anyhow::Result<()> {
+        let reply = CreateMessage::new()
+            .allowed_mentions(no_pings())
+            .reference_message(self.1)
+            .content(notice);
+        Ok(self.1.channel_id.send_message(&self.0.http, reply).await.map(drop)?)
+    }
+
     async fn agent(&self) -> anyhow::Result<Option<Agent>> {
         let Self(discord, Message { author, member, .. }) = self;
         // Only the gateway sends the member along. Messages read from history come without.
@@ -91,7 +127,7 @@ impl Written for Post<'_> {
         }
         match discord.http.get_member(discord.guild, author.id).await {
             Ok(member) => Ok(discord.agent(author, &member.roles, member.nick.as_deref())),
-            Err(error) if has_code(&error, code::UNKNOWN_MEMBER) => Ok(None),
+            Err(error) if is_denied(&error) => Ok(None),
             Err(error) => Err(error.into()),
         }
     }

@@ -1,15 +1,20 @@
 //! Discord, through serenity.
 
 mod catch_up;
+mod check;
 mod clicks;
 mod courier;
 mod gateway;
 mod messages;
 mod render;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use anyhow::Context;
+pub use check::PERMISSIONS;
 use secrecy::ExposeSecret;
 use serenity::all::{
     ChannelId, CreateAllowedMentions, GuildId, Http, HttpBuilder, HttpError, RoleId, User, UserId,
@@ -30,6 +35,8 @@ pub struct Discord {
     config: config::Discord,
     /// The address of the desk's page for tickets, less the id.
     desk_url: String,
+    /// Whether there may be messages that were written while Baton was not connected.
+    behind: Arc<AtomicBool>,
     bot: UserId,
     guild: GuildId,
     support: ChannelId,
@@ -40,23 +47,33 @@ pub struct Discord {
 impl Discord {
     /// `None` if Discord is not configured.
     pub async fn connect(settings: &Settings, store: &Store) -> anyhow::Result<Option<Self>> {
-        let Some(config) = settings.discord.clone() else { return Ok(None) };
-        let http = Arc::new(http_client(&config)?);
+        let Some(config) = &settings.discord else { return Ok(None) };
+        let discord = Self::sign_in(config, settings).await?;
+        discord
+            .http
+            .get_guild(discord.guild)
+            .await
+            .context("the bot is not in discord.guild. Invite it")?;
+        discord.start_reading(store).await?;
+        Ok(Some(discord))
+    }
+
+    pub async fn sign_in(config: &config::Discord, settings: &Settings) -> anyhow::Result<Self> {
+        let http = Arc::new(http_client(config)?);
         let me = http.get_current_user().await;
         let me = me.context("could not sign in to Discord. Check discord.token and the network")?;
-        let discord = Self {
+        Ok(Self {
             http,
             downloads: reqwest::Client::new(),
             desk_url: settings.link("/desk/tickets/"),
+            behind: Arc::new(AtomicBool::new(true)),
             bot: me.id,
             guild: config.guild.into(),
             support: config.support_channel.into(),
             queue: config.queue_channel.into(),
             staff: config.staff_role.into(),
-            config,
-        };
-        discord.start_reading(store).await?;
-        Ok(Some(discord))
+            config: config.clone(),
+        })
     }
 
     /// `None` unless the member is staff.
@@ -89,7 +106,6 @@ fn no_pings() -> CreateAllowedMentions {
 /// <https://discord.com/developers/docs/topics/opcodes-and-status-codes#json>
 mod code {
     pub const UNKNOWN_CHANNEL: isize = 10003;
-    pub const UNKNOWN_MEMBER: isize = 10007;
     pub const UNKNOWN_MESSAGE: isize = 10008;
     pub const THREAD_EXISTS: isize = 160_004;
     pub const TOO_MANY_THREADS: isize = 160_006;
@@ -103,6 +119,11 @@ fn refusal(error: &serenity::Error) -> Option<(u16, isize)> {
         }
         _ => None,
     }
+}
+
+/// Asking again would not help, and too many such requests get an address banned.
+fn is_denied(error: &serenity::Error) -> bool {
+    matches!(refusal(error), Some((403 | 404, _)))
 }
 
 fn has_code(error: &serenity::Error, code: isize) -> bool {

@@ -51,6 +51,17 @@ impl Api {
         send(request.json(body)).await
     }
 
+    /// The bot token's scopes, with commas between them.
+    pub async fn scopes(&self) -> reqwest::Result<String> {
+        let response = self.post("auth.test", &self.token).send().await?;
+        Ok(response
+            .headers()
+            .get("x-oauth-scopes")
+            .and_then(|scopes| scopes.to_str().ok())
+            .unwrap_or_default()
+            .to_owned())
+    }
+
     pub async fn socket_url(&self, app_token: &SecretString) -> Result<String, ApiError> {
         let opened =
             send(self.post("apps.connections.open", app_token).form(&[("", ""); 0])).await?;

@@ -3,13 +3,18 @@
 //! Slack allows some 50 reads a minute, so with many open threads this takes a while. Live events
 //! go on meanwhile: one for a place that is still behind has that place read first.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use serde_json::Value;
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::Notify;
 
 use super::{Slack, api::ApiError, thread_id, thread_ts};
-use crate::{runtime::Runtime, store::Store, ticket::Platform};
+use crate::{
+    runtime::Runtime,
+    store::Store,
+    ticket::{Platform, Thread},
+};
 
 const AFTER_A_FAULT: Duration = Duration::from_secs(5);
 
@@ -26,6 +31,10 @@ impl Place {
         Self { thread: parent.map(str::to_owned), channel: channel.to_owned() }
     }
 
+    pub fn of_thread(thread: &Thread) -> Self {
+        Self { thread: Some(thread_ts(thread).to_owned()), channel: thread.channel.clone() }
+    }
+
     pub fn name(&self) -> String {
         self.thread.as_ref().map_or(self.channel.clone(), |ts| thread_id(&self.channel, ts))
     }
@@ -33,8 +42,20 @@ impl Place {
 
 #[derive(Default)]
 pub struct Behind {
-    places: Mutex<BTreeSet<Place>>,
+    /// Each with a lock that whoever reads it holds.
+    places: Mutex<BTreeMap<Place, Arc<tokio::sync::Mutex<()>>>>,
     grew: Notify,
+}
+
+impl Behind {
+    pub fn holds(&self, place: &Place) -> bool {
+        self.places.lock().contains_key(place)
+    }
+
+    fn add(&self, place: Place) {
+        self.places.lock().entry(place).or_default();
+        self.grew.notify_one();
+    }
 }
 
 impl Slack {
@@ -74,28 +95,24 @@ impl Slack {
             .await?
             .into_iter()
             .filter_map(|ticket| ticket.thread);
-        let threads = threads.map(|thread| Place {
-            thread: Some(thread_ts(&thread).to_owned()),
-            channel: thread.channel,
-        });
-        self.behind.places.lock().await.extend(channels.chain(threads));
-        self.behind.grew.notify_one();
+        channels
+            .chain(threads.map(|thread| Place::of_thread(&thread)))
+            .for_each(|place| self.behind.add(place));
         Ok(())
     }
 
-    pub(super) async fn fall_behind_in(&self, event: &Value) {
+    pub(super) fn fall_behind_in(&self, event: &Value) {
         let place = Place::of(event["channel"].as_str().unwrap_or_default(), event);
         if place.thread.is_some()
             || self.config.support_channels().any(|support| support == place.channel)
         {
-            self.behind.places.lock().await.insert(place);
-            self.behind.grew.notify_one();
+            self.behind.add(place);
         }
     }
 
     pub(super) async fn keep_up(&self, runtime: &Runtime) {
         loop {
-            let next = self.behind.places.lock().await.first().cloned();
+            let next = self.behind.places.lock().keys().next().cloned();
             let Some(place) = next else {
                 self.behind.grew.notified().await;
                 continue;
@@ -125,8 +142,9 @@ impl Slack {
     }
 
     async fn catch_up_on(&self, runtime: &Runtime, place: &Place) -> anyhow::Result<()> {
-        let mut behind = self.behind.places.lock().await;
-        if !behind.contains(place) {
+        let Some(lock) = self.behind.places.lock().get(place).cloned() else { return Ok(()) };
+        let _reading = lock.lock().await;
+        if !self.behind.holds(place) {
             return Ok(());
         }
         let Place { thread, channel } = place;
@@ -155,15 +173,28 @@ impl Slack {
         };
         // A reply that was also sent to the channel is read with its thread.
         for message in missed.iter().filter(|message| Place::of(channel, message) == *place) {
-            self.on_message(runtime, channel, message).await?;
-            if thread.is_none() && message["reply_count"].as_u64() > Some(0) {
-                behind.insert(Place {
-                    thread: message["ts"].as_str().map(str::to_owned),
-                    channel: channel.clone(),
-                });
-            }
+            self.on_missed(runtime, place, message).await?;
         }
-        behind.remove(place);
+        self.behind.places.lock().remove(place);
         Ok(())
+    }
+
+    /// Staff may have answered it. Its thread is marked first, so that the bot waits for that to be
+    /// read, and locked, so that it is not read before there is a ticket.
+    async fn on_missed(
+        &self,
+        runtime: &Runtime,
+        place: &Place,
+        message: &Value,
+    ) -> anyhow::Result<()> {
+        let mut _unread = None;
+        if place.thread.is_none() && message["reply_count"].as_u64() > Some(0) {
+            let thread =
+                Place { thread: message["ts"].as_str().map(str::to_owned), ..place.clone() };
+            let lock = self.behind.places.lock().entry(thread).or_default().clone();
+            _unread = Some(lock.lock_owned().await);
+            self.behind.grew.notify_one();
+        }
+        self.on_message(runtime, &place.channel, message).await
     }
 }

@@ -75,13 +75,15 @@ impl Slack {
         let (method, body) = match response {
             Response::Nothing => return Ok(()),
             Response::Whisper(text) => {
-                let mut body = json!({"channel": origin.channel, "user": payload["user"]["id"], "text": Self::escape(&text)});
-                if let Some(thread_ts) =
-                    origin.thread_ts.as_ref().filter(|parent| **parent != origin.ts)
-                {
-                    body["thread_ts"] = thread_ts.as_str().into();
-                }
-                ("chat.postEphemeral", body)
+                let thread = origin.thread_ts.as_deref().filter(|parent| *parent != origin.ts);
+                return self
+                    .whisper(
+                        &origin.channel,
+                        thread,
+                        payload["user"]["id"].as_str().unwrap_or_default(),
+                        &text,
+                    )
+                    .await;
             }
             Response::Form(form) => (
                 "views.open",
@@ -99,6 +101,21 @@ impl Slack {
             }
         };
         self.api.write(method, &body).await.map(drop)
+    }
+
+    /// Plain text that only `user` sees.
+    pub(super) async fn whisper(
+        &self,
+        channel: &str,
+        thread: Option<&str>,
+        user: &str,
+        text: &str,
+    ) -> Result<(), ApiError> {
+        let mut body = json!({"channel": channel, "user": user, "text": Self::escape(text)});
+        if let Some(thread) = thread {
+            body["thread_ts"] = thread.into();
+        }
+        self.api.write("chat.postEphemeral", &body).await.map(drop)
     }
 
     async fn clicked_message(

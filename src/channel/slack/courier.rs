@@ -4,7 +4,7 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::{Slack, blocks, thread_ts};
+use super::{Slack, blocks, catch_up::Place, thread_ts};
 use crate::{
     channel::{
         markup::Markup,
@@ -51,7 +51,12 @@ impl Courier for Slack {
             let body = json!({"channel": thread.channel, "thread_ts": parent, "text": post.text, "blocks": blocks});
             last = match find(&earlier, &post.key) {
                 Some(sent) => Some(sent),
-                None => self.send(body, &post.key).await?,
+                None => self.send(body, &post.key).await.map_err(|error| match error {
+                    SendError::Wait(_) if last.is_some() => {
+                        SendError::Later(anyhow::anyhow!("rate-limited midway"))
+                    }
+                    other => other,
+                })?,
             };
         }
         Ok(last)
@@ -93,6 +98,21 @@ impl Courier for Slack {
             Some(sent) => Ok(Some(sent)),
             None => self.send(self.in_queue(&post), &post.key).await,
         }
+    }
+
+    async fn withdraw(&self, ts: &str) -> Result<(), SendError> {
+        match self
+            .api
+            .call("chat.delete", &[("channel", &self.config.queue_channel), ("ts", ts)])
+            .await
+        {
+            Err(error) if error.code() != "message_not_found" => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_behind_in(&self, ticket: &Ticket) -> bool {
+        ticket.thread.as_ref().is_some_and(|thread| self.behind.holds(&Place::of_thread(thread)))
     }
 
     /// Slack gives apps no way to.

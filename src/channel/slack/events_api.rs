@@ -40,7 +40,7 @@ impl Slack {
         if let Err(error) = &result {
             tracing::warn!("could not store a Slack event: {error:#}");
             // A later message must not move the bookmark past this one.
-            self.fall_behind_in(&payload["event"]).await;
+            self.fall_behind_in(&payload["event"]);
         }
         result.is_ok()
     }

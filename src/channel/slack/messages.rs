@@ -27,9 +27,23 @@ impl Slack {
             return Ok(());
         };
         if let Some(deleted) = event["deleted_ts"].as_str() {
+            stored(runtime.retract(&key(channel, deleted)).await)?;
             return stored(
                 inbound::thread_gone(runtime, Platform::Slack, &thread_id(channel, deleted)).await,
             );
+        }
+        if event["subtype"] == "message_changed" {
+            let (now, before) = (&event["message"], &event["previous_message"]);
+            let key =
+                key(channel, before["ts"].as_str().or(now["ts"].as_str()).unwrap_or_default());
+            return stored(match now["text"].as_str() {
+                // What is left of a deleted message that has replies.
+                _ if now["subtype"] == "tombstone" => runtime.retract(&key).await,
+                Some(text) if now["text"] != before["text"] => {
+                    runtime.correct(&key, &mrkdwn::to_plain(text)).await
+                }
+                _ => Ok(()),
+            });
         }
         self.catch_up_before(runtime, &Place::of(channel, event)).await?;
         self.on_message(runtime, channel, event).await
@@ -73,6 +87,11 @@ impl Slack {
     }
 }
 
+/// Not the event's id: one message can come as several events.
+fn key(channel: &str, ts: &str) -> String {
+    format!("slack:{}", thread_id(channel, ts))
+}
+
 /// What the rules turn down would be turned down again, so only a fault of ours is an error.
 fn stored(result: Result<(), Error>) -> anyhow::Result<()> {
     match result {
@@ -82,9 +101,8 @@ fn stored(result: Result<(), Error>) -> anyhow::Result<()> {
 }
 
 impl Written for Post<'_> {
-    /// Not the event's id: one message can come as several events.
     fn key(&self) -> String {
-        format!("slack:{}", thread_id(self.channel, self.ts))
+        key(self.channel, self.ts)
     }
 
     fn customer(&self) -> Customer {
@@ -92,7 +110,18 @@ impl Written for Post<'_> {
     }
 
     fn text(&self) -> String {
-        mrkdwn::to_plain(self.message["text"].as_str().unwrap_or_default())
+        // A forwarded message comes as an attachment, and so does a link's preview.
+        let attachments = self.message["attachments"].as_array().into_iter().flatten();
+        let parts = [self.message]
+            .into_iter()
+            .chain(attachments.filter(|attachment| attachment["is_share"] == true));
+        parts
+            .filter_map(|part| part["text"].as_str())
+            .map(mrkdwn::to_plain)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim()
+            .to_owned()
     }
 
     fn files(&self) -> Vec<(String, Option<reqwest::RequestBuilder>)> {
@@ -109,6 +138,11 @@ impl Written for Post<'_> {
 
     async fn author_name(&self) -> Option<String> {
         self.slack.name_of(self.user).await
+    }
+
+    async fn tell(&self, notice: &str) -> anyhow::Result<()> {
+        let thread = Place::of(self.channel, self.message).thread;
+        Ok(self.slack.whisper(self.channel, thread.as_deref(), self.user, notice).await?)
     }
 
     async fn agent(&self) -> anyhow::Result<Option<Agent>> {

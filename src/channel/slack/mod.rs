@@ -3,6 +3,7 @@
 mod api;
 mod blocks;
 mod catch_up;
+mod check;
 mod clicks;
 mod courier;
 mod events_api;
@@ -48,26 +49,30 @@ impl Deref for Slack {
 impl Slack {
     /// `None` if Slack is not configured.
     pub async fn connect(settings: &Settings, store: &Store) -> anyhow::Result<Option<Self>> {
-        let Some(config) = settings.slack.clone() else { return Ok(None) };
-        let api = Api::new(&config)?;
-        let me = api
-            .call("auth.test", &[])
-            .await
-            .context("could not sign in to Slack. Check slack.bot_token and the network")?;
-        let slack = Self(Arc::new(Shared {
-            home: me["team_id"].as_str().unwrap_or_default().to_owned(),
-            desk_url: settings.link("/desk/tickets/"),
-            people: people::People::default(),
-            behind: catch_up::Behind::default(),
-            api,
-            config,
-        }));
+        let Some(config) = &settings.slack else { return Ok(None) };
+        let slack = Self::sign_in(config, settings).await?;
         slack
             .read_staff()
             .await
             .context("could not read slack.staff_group, which needs the scope usergroups:read")?;
         slack.start_reading(store).await?;
         Ok(Some(slack))
+    }
+
+    pub async fn sign_in(config: &config::Slack, settings: &Settings) -> anyhow::Result<Self> {
+        let api = Api::new(config)?;
+        let me = api
+            .call("auth.test", &[])
+            .await
+            .context("could not sign in to Slack. Check slack.bot_token and the network")?;
+        Ok(Self(Arc::new(Shared {
+            home: me["team_id"].as_str().unwrap_or_default().to_owned(),
+            desk_url: settings.link("/desk/tickets/"),
+            people: people::People::default(),
+            behind: catch_up::Behind::default(),
+            config: config.clone(),
+            api,
+        })))
     }
 
     /// Runs until Slack refuses the connection for good.

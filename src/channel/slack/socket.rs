@@ -1,6 +1,6 @@
 //! Socket Mode: each envelope is stored, and only then acknowledged.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use futures_util::{SinkExt, StreamExt};
@@ -25,42 +25,39 @@ impl Slack {
         runtime: &Runtime,
         token: &SecretString,
     ) -> anyhow::Result<()> {
-        let (mut readers, mut pause, mut gap) = (JoinSet::new(), RECONNECT_PAUSE, true);
+        let (mut readers, mut pause) = (JoinSet::new(), RECONNECT_PAUSE);
         loop {
-            match self.open_socket(runtime, token, gap).await {
+            let began = Instant::now();
+            match self.open_socket(token).await {
                 Ok(socket) => {
-                    // The old socket is read to its end while the new one opens, so nothing falls between.
+                    // After a warning the old socket is still being read, and nothing fell between.
+                    while readers.try_join_next().is_some() {}
+                    if readers.is_empty() {
+                        self.fall_behind(&runtime.store).await?;
+                    }
                     let (warn, warned) = oneshot::channel();
                     readers.spawn(self.clone().read(runtime.clone(), socket, warn));
-                    (pause, gap) = (RECONNECT_PAUSE, warned.await.is_err());
-                    while readers.try_join_next().is_some() {}
+                    warned.await.ok();
+                    pause = RECONNECT_PAUSE;
                 }
                 Err(error) if is_fatal(&error) => {
                     bail!("check slack.app_token, and that Socket Mode is on: {error}")
                 }
                 Err(error) => {
                     tracing::warn!("could not connect to Slack: {error:#}");
-                    (pause, gap) = ((pause * 2).min(LONGEST_PAUSE), true);
+                    pause = (pause * 2).min(LONGEST_PAUSE);
                 }
             }
-            tokio::time::sleep(pause).await;
+            tokio::time::sleep(pause.saturating_sub(began.elapsed())).await;
         }
     }
 
-    async fn open_socket(
-        &self,
-        runtime: &Runtime,
-        token: &SecretString,
-        after_a_gap: bool,
-    ) -> anyhow::Result<Socket> {
+    async fn open_socket(&self, token: &SecretString) -> anyhow::Result<Socket> {
         let url = self.api.socket_url(token).await?;
         let (socket, _) =
             timeout(SILENCE, tokio_tungstenite::connect_async_with_config(url, None, true))
                 .await
                 .context("no answer")??;
-        if after_a_gap {
-            self.fall_behind(&runtime.store).await?;
-        }
         tracing::info!("connected to Slack");
         Ok(socket)
     }

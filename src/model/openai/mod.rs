@@ -20,8 +20,11 @@ pub fn post(client: &Client, request: &Request) -> reqwest::RequestBuilder {
         "model": settings.name(),
         "stream": true,
         "stream_options": {"include_usage": true},
-        "tools": tools.collect::<Vec<_>>(),
     });
+    // OpenAI refuses an empty list.
+    if !request.prompt.tools.is_empty() {
+        body["tools"] = tools.collect();
+    }
     if let Purpose::Summary(instructions) = request.purpose {
         push_user(&mut messages, json!({"type": "text", "text": instructions}));
         body["tool_choice"] = json!("none");

@@ -45,7 +45,6 @@ pub async fn open(
     Json(body): Json<NewTicket>,
 ) -> Reply<(StatusCode, axum::Json<Opened>)> {
     let customer = Customer::new(Platform::Api, &body.customer)?;
-    runtime.admit(&customer)?;
     let key = key.scoped(&customer);
     let opened = runtime.open(Opening::private(customer, memory::hear(&body.text)?), key).await?;
     Ok((StatusCode::CREATED, axum::Json(Opened { id: opened.ticket.to_string() })))
@@ -79,7 +78,6 @@ pub async fn write(
     Json(body): Json<NewMessage>,
 ) -> Submitted {
     let input = Input::Message(memory::hear(&body.text)?);
-    runtime.admit_writer_of(id).await?;
     submit(&runtime, id, input, key, StatusCode::ACCEPTED).await
 }
 
@@ -105,7 +103,6 @@ pub async fn attach(
     Query(file): Query<File>,
     body: Result<Bytes, BytesRejection>,
 ) -> Submitted {
-    runtime.admit_writer_of(id).await?;
     let bytes = Some(body?).filter(|bytes| !bytes.is_empty()).ok_or(Rejection::EmptyText)?;
     let seq = runtime
         .write(id, Upload::new(&file.text, vec![(file.name, Some(bytes.into()))])?, key)

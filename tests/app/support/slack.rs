@@ -193,7 +193,10 @@ async fn api(
             Err(code) => (false, json!({"error": code})),
         };
     answer["ok"] = ok.into();
-    Json(answer).into_response()
+    let granted = include_str!("../../../config/slack-manifest.yaml")
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("- "));
+    ([("x-oauth-scopes", granted.collect::<Vec<_>>().join(","))], Json(answer)).into_response()
 }
 
 async fn socket(State(slack): State<Slack>, upgrade: WebSocketUpgrade) -> Response {

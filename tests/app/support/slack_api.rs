@@ -65,6 +65,10 @@ impl Workspace {
             "users.info" => {
                 Ok(json!({"user": {"name": body["user"].as_str().unwrap()[1..].to_lowercase()}}))
             }
+            "conversations.info" if body["channel"] == "CMISSING" => Err("channel_not_found"),
+            "conversations.info" => Ok(
+                json!({"channel": {"name": body["channel"], "is_member": true, "is_private": body["channel"] == "CQUEUE"}}),
+            ),
             "chat.getPermalink" => {
                 Ok(json!({"permalink": "https://example.slack.com/archives/C1/p1"}))
             }
@@ -83,6 +87,10 @@ impl Workspace {
                     .find(|m| m["ts"] == body["ts"] && m["channel"] == body["channel"]);
                 let message = message.ok_or("message_not_found")?;
                 (message["text"], message["blocks"]) = (body["text"].take(), body["blocks"].take());
+                Ok(json!({}))
+            }
+            "chat.delete" => {
+                self.messages.retain(|message| message["ts"] != body["ts"]);
                 Ok(json!({}))
             }
             "chat.postEphemeral" => {

@@ -1,0 +1,62 @@
+//! What is wrong with how the app is set up on Slack.
+
+use super::Slack;
+
+/// As in `config/slack-manifest.yaml`.
+const SCOPES: [&str; 9] = [
+    "chat:write",
+    "channels:history",
+    "channels:read",
+    "groups:history",
+    "groups:read",
+    "im:history",
+    "files:read",
+    "users:read",
+    "usergroups:read",
+];
+
+impl Slack {
+    pub async fn faults(&self) -> anyhow::Result<Vec<String>> {
+        let mut faults = vec![];
+        let granted = self.api.scopes().await?;
+        let missing: Vec<_> = SCOPES
+            .into_iter()
+            .filter(|scope| granted.split(',').all(|given| given.trim() != *scope))
+            .collect();
+        if !missing.is_empty() {
+            faults.push(format!(
+                "add these scopes, and install the app again: {}",
+                missing.join(", ")
+            ));
+        }
+        if let Some(token) = &self.config.app_token
+            && let Err(error) = self.api.socket_url(token).await
+        {
+            faults.push(format!(
+                "slack.app_token must be an app-level token with connections:write. {error}"
+            ));
+        }
+        if let Err(error) = self.read_staff().await {
+            faults.push(format!("slack.staff_group must be the id of a user group. {error}"));
+        }
+        let queue = self.config.queue_channel.as_str();
+        for id in self.config.support_channels().chain([queue]) {
+            match self.api.call("conversations.info", &[("channel", id)]).await {
+                Ok(info) => {
+                    let channel = &info["channel"];
+                    let name = channel["name"].as_str().unwrap_or(id);
+                    faults.extend(
+                        (channel["is_member"] != true)
+                            .then(|| format!("invite the app to #{name}")),
+                    );
+                    let exposed = id == queue
+                        && (channel["is_private"] != true || channel["is_ext_shared"] == true);
+                    faults.extend(exposed.then(|| format!("customers can read the cards in #{name}. Make it private, and do not share it")));
+                }
+                Err(error) => faults
+                    .push(format!("check the channel id {id}, and invite the app to it. {error}")),
+            }
+        }
+        Ok(faults)
+    }
+}
