@@ -4,6 +4,10 @@ display_information:
 features:
   bot_user:
     display_name: Baton
+  slash_commands:
+    - command: /baton
+      description: Support
+      should_escape: true
   app_home:
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
@@ -16,6 +20,8 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - im:write
+      - commands
       - files:read
       - users:read
       - usergroups:read

@@ -16,6 +16,7 @@ pub enum Action {
     /// The message that answers, and whether it solved the problem.
     Rate(Seq, bool),
     Human,
+    Private,
     Claim,
     Release,
     Resolve,
@@ -35,9 +36,12 @@ impl Action {
 
     pub fn is_for_staff(self) -> bool {
         match self {
-            Self::Pick(..) | Self::Menu(..) | Self::Other(..) | Self::Rate(..) | Self::Human => {
-                false
-            }
+            Self::Pick(..)
+            | Self::Menu(..)
+            | Self::Other(..)
+            | Self::Rate(..)
+            | Self::Human
+            | Self::Private => false,
             Self::Claim | Self::Release | Self::Resolve | Self::Note | Self::Review(..) => true,
         }
     }

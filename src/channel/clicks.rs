@@ -78,6 +78,11 @@ async fn by_customer(
         Action::Pick(seq, number, _) | Action::Menu(seq, number) | Action::Other(seq, number) => {
             answer(runtime, ticket, seq, number, click).await
         }
+        Action::Private => {
+            runtime.submit(ticket.id, Input::GoPrivate, Some(click.key)).await?;
+            let used = click.action.used(ticket.id, &wording.say("continue-privately"));
+            Ok(Response::Update { status: None, rows: vec![Row::Buttons(vec![used])] })
+        }
         Action::Rate(seq, solved) => {
             runtime
                 .submit(ticket.id, Input::Feedback { solved, about: Some(seq) }, Some(click.key))
@@ -87,7 +92,9 @@ async fn by_customer(
                 .used(ticket.id, &wording.say(if solved { "solved-yes" } else { "solved-no" }));
             Ok(Response::Update {
                 status: None,
-                rows: vec![Row::Buttons(vec![used, controls::human(ticket.id, &wording)])],
+                rows: vec![Row::Buttons(
+                    [used].into_iter().chain(controls::ways_out(ticket, &wording)).collect(),
+                )],
             })
         }
         _ => runtime
@@ -180,6 +187,6 @@ async fn answer(
         .await?;
 
     let mut rows = controls::for_questions(ticket.id, &open, &wording);
-    rows.push(Row::Buttons(vec![controls::human(ticket.id, &wording)]));
+    rows.push(Row::Buttons(controls::ways_out(ticket, &wording)));
     Ok(Response::Update { status: None, rows })
 }

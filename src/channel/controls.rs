@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use crate::{
-    ticket::{Choice, Meaning, OpenQuestion, Question, TicketId},
+    ticket::{Choice, Meaning, OpenQuestion, Question, Ticket, TicketId},
     wording::{Message, Wording},
 };
 
@@ -44,7 +44,8 @@ impl Action {
     }
 }
 
-pub fn for_message(ticket: TicketId, message: &Message, wording: &Wording) -> Vec<Row> {
+pub fn for_message(whole: &Ticket, message: &Message, wording: &Wording) -> Vec<Row> {
+    let ticket = whole.id;
     let open =
         OpenQuestion { seq: message.seq, questions: message.questions.clone(), answered: vec![] };
     let mut rows = for_questions(ticket, &open, wording);
@@ -58,7 +59,9 @@ pub fn for_message(ticket: TicketId, message: &Message, wording: &Wording) -> Ve
             rate(false, "solved-no", Style::Plain),
         ]);
     }
-    standing.extend(message.offers_human.then(|| human(ticket, wording)));
+    if message.offers_human {
+        standing.extend(ways_out(whole, wording));
+    }
     rows.extend((!standing.is_empty()).then_some(Row::Buttons(standing)));
     rows
 }
@@ -93,6 +96,9 @@ pub fn for_questions(ticket: TicketId, open: &OpenQuestion, wording: &Wording) -
     open.questions.iter().enumerate().map(row).collect()
 }
 
-pub fn human(ticket: TicketId, wording: &Wording) -> Button {
-    Action::Human.button(ticket, wording.say("talk-to-a-human"), Style::Plain)
+/// "Talk to a human", and in a public thread "Continue privately".
+pub fn ways_out(ticket: &Ticket, wording: &Wording) -> Vec<Button> {
+    let button = |action: Action, id| action.button(ticket.id, wording.say(id), Style::Plain);
+    let private = ticket.is_public().then(|| button(Action::Private, "continue-privately"));
+    [button(Action::Human, "talk-to-a-human")].into_iter().chain(private).collect()
 }

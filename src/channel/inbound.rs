@@ -86,7 +86,7 @@ async fn within_limits(
     let Err(
         limit @ (Error::TooFast { .. }
         | Error::TooManyOpen
-        | Error::Rejected(Rejection::TextTooLong { .. })),
+        | Error::Rejected(Rejection::TextTooLong { .. } | Rejection::Blocked)),
     ) = result
     else {
         return result.map(drop);

@@ -29,7 +29,7 @@ pub fn posts<M: Markup>(ticket: &Ticket, logged: &Logged) -> Vec<Post> {
     };
     let mut posts: Vec<_> = parts.map(post).collect();
     if let Some(last) = posts.last_mut() {
-        last.rows = controls::for_message(ticket.id, &message, &wording);
+        last.rows = controls::for_message(ticket, &message, &wording);
     }
     posts
 }

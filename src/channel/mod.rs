@@ -4,6 +4,7 @@
 
 mod action;
 mod clicks;
+mod commands;
 mod controls;
 pub mod discord;
 mod inbound;

@@ -10,7 +10,7 @@ use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{config, ticket::Agent, web};
+use crate::{config, runtime::passes, ticket::Agent, web};
 pub use serve::serve;
 
 /// A support bot that answers from your documents and hands off to people without losing a fact.
@@ -75,7 +75,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
             let settings = settings()?;
             let agent = Agent::named(&name).map_err(crate::runtime::Error::from)?;
             let store = database::open_existing(&settings).await?;
-            println!("{}", web::sign_in_link(&store, &settings, &agent).await?);
+            println!("{}", passes::sign_in_link(&store, &settings, &agent).await?);
             Ok(())
         }
     }

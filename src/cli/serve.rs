@@ -13,7 +13,7 @@ use crate::{
     channel::{discord::Discord, slack::Slack},
     config::Settings,
     knowledge, model,
-    runtime::{Courier, Runtime},
+    runtime::{Courier, Runtime, passes},
     ticket::{Agent, Platform},
     web,
 };
@@ -106,7 +106,7 @@ async fn announce(runtime: &Runtime, entries: usize) -> anyhow::Result<()> {
         runtime.settings.link("/desk")
     } else {
         let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
-        web::sign_in_link(&runtime.store, &runtime.settings, &agent).await?
+        passes::sign_in_link(&runtime.store, &runtime.settings, &agent).await?
     };
     println!("Baton is answering from {source} ({entries} entries).\n");
     println!("  Customer chat  {}", runtime.settings.link("/"));

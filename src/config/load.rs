@@ -67,6 +67,7 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     );
     let exposed = "queue_channel is a support channel, where customers would see the cards";
     if let Some(discord) = &settings.discord {
+        ensure!(discord.intake.len() <= 4, "discord.intake can have at most 4 fields");
         ensure!(discord.queue_channel != discord.support_channel, "discord.{exposed}");
     }
     if let Some(slack) = &settings.slack {

@@ -36,6 +36,7 @@ pub struct Settings {
     pub mcp: BTreeMap<String, business::McpServer>,
     pub accounts: business::Accounts,
     pub queues: BTreeMap<String, Queue>,
+    pub canned: BTreeMap<String, String>,
     pub tickets: Tickets,
     pub handoff: Handoff,
     pub limits: Limits,
@@ -58,6 +59,7 @@ impl Default for Settings {
             mcp: BTreeMap::new(),
             accounts: business::Accounts::default(),
             queues: BTreeMap::new(),
+            canned: BTreeMap::new(),
             tickets: Tickets::default(),
             handoff: Handoff::default(),
             limits: Limits::default(),
@@ -144,6 +146,8 @@ pub struct Discord {
     pub support_channel: NonZeroU64,
     pub queue_channel: NonZeroU64,
     pub staff_role: NonZeroU64,
+    #[serde(default)]
+    pub intake: Vec<String>,
     pub api_url: Option<Url>,
 }
 

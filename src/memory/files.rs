@@ -54,6 +54,12 @@ impl Files {
             .collect()
     }
 
+    pub fn add_correction(&mut self, line: &str) -> Result<(), String> {
+        let path = MemoryPath::try_from("/memories/corrections-by-the-customer.md".to_owned())?;
+        let text = format!("{}{line}\n", self.texts.get(path.as_str()).map_or("", String::as_str));
+        self.write(&path, &text).map(drop)
+    }
+
     /// A command that fails changes nothing.
     pub fn run(&mut self, command: Command) -> Outcome {
         match command {

@@ -15,7 +15,9 @@ pub enum ModelError {
 }
 
 /// How servers say that it is the history which they refuse.
-const HISTORY_FAULTS: [&str; 9] = [
+const HISTORY_FAULTS: [&str; 11] = [
+    "tool_use",
+    "tool_call",
     "prompt is too long",
     "request_too_large",
     "bound to a different conversation",

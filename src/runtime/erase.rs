@@ -16,11 +16,10 @@ impl Runtime {
             }
             self.submit_to_all(&tickets, Input::Erase).await?;
         }
-        // Last, because a turn that was still running could have written to it.
         let mut changes = Changes::default();
-        changes.forget_memory(customer);
         changes.forget_spending(customer);
         let _ = self.store.commit(changes).await?;
-        self.store.scrub().await
+        // Last, because a turn that was still running could have written to it.
+        self.forget_memory(customer).await
     }
 }

@@ -10,14 +10,22 @@ mod lease;
 mod limits;
 mod live;
 mod outbox;
+mod own_memory;
+pub mod passes;
 mod reading;
 mod records;
 mod revisions;
 mod submit;
+mod switches;
 mod timers;
 mod turns;
 
-use std::{collections::HashMap, ops::Deref, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Deref,
+    sync::Arc,
+    time::Duration,
+};
 
 pub use attachments::{MAX_FILE_BYTES, Upload};
 pub use error::Error;
@@ -26,7 +34,8 @@ pub use outbox::{Courier, Parcel, SendError};
 use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
-use tokio::sync::{Notify, Semaphore, watch};
+pub use switches::Switch;
+use tokio::sync::{Notify, RwLock, Semaphore, watch};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -56,6 +65,7 @@ pub struct Shared {
     outbox_filled: Notify,
     turn_slots: Semaphore,
     expected_wait: Mutex<Option<SignedDuration>>,
+    switches: RwLock<HashSet<String>>,
     tasks: TaskTracker,
 }
 
@@ -82,6 +92,7 @@ impl Runtime {
             outbox_filled: Notify::new(),
             turn_slots: Semaphore::new(CONCURRENT_TURNS),
             expected_wait: Mutex::default(),
+            switches: RwLock::new(store.switches().await?),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
             store,

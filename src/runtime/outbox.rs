@@ -10,7 +10,7 @@ use super::{Error, Runtime};
 use crate::{
     handoff::Card,
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Approval, Event, Input, Logged, Ticket},
+    ticket::{Approval, Event, Input, Logged, Thread, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
@@ -23,6 +23,9 @@ const MAX_ATTEMPTS: i64 = 150;
 /// A chat platform's sending side. Those methods that post return the id of the last message they posted.
 #[async_trait]
 pub trait Courier: Send + Sync {
+    /// Opens a thread that only the customer and staff can read.
+    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError>;
+
     /// Shows one event in the ticket's thread.
     async fn post(&self, parcel: &Parcel, event: &Logged) -> Result<Option<String>, SendError>;
 
@@ -123,30 +126,7 @@ impl Runtime {
             maybe_sent: delivery.attempts > 1,
         };
         match delivery.lane {
-            Lane::Thread => {
-                let behind = courier.is_behind_in(&parcel.ticket);
-                let mut events = self
-                    .store
-                    .events(delivery.ticket, delivery.seq - 1, LOOK_AHEAD)
-                    .await?
-                    .into_iter();
-                let Some(logged) = events.next().filter(|_| parcel.ticket.thread.is_some()) else {
-                    return Ok(None);
-                };
-                let overtaken = events.any(|later| {
-                    matches!(later.event, Event::AgentReplied { in_thread: true, .. })
-                });
-                match logged.event {
-                    Event::BotReplied { .. } if overtaken => {
-                        return Err(SendError::Refused(
-                            "staff had replied before the bot's message could be sent".into(),
-                        ));
-                    }
-                    Event::BotReplied { .. } if behind => return Err(SendError::Wait(POLL)),
-                    _ => {}
-                }
-                courier.post(&parcel, &logged).await
-            }
+            Lane::Thread => self.send_to_thread(delivery, courier.as_ref(), parcel).await,
             Lane::Approval if parcel.ticket.erased => match self.store.post_of(delivery).await? {
                 Some(post) => courier.withdraw(&post).await.map(|()| None),
                 None => Ok(None),
@@ -163,6 +143,36 @@ impl Runtime {
                 Some(card) => courier.post_card(&parcel, &card).await,
                 None => Ok(None),
             },
+        }
+    }
+
+    async fn send_to_thread(
+        &self,
+        delivery: Delivery,
+        courier: &dyn Courier,
+        mut parcel: Parcel,
+    ) -> Result<Option<String>, SendError> {
+        if let Some(planned) = parcel.ticket.thread.as_ref().filter(|thread| !thread.exists()) {
+            let thread = courier.open_private(&parcel, &planned.channel).await?;
+            self.submit(delivery.ticket, Input::ThreadOpened(thread.clone()), None)
+                .await
+                .map_err(anyhow::Error::from)?;
+            parcel.ticket.thread = Some(thread);
+        }
+        let behind = courier.is_behind_in(&parcel.ticket);
+        let mut events =
+            self.store.events(delivery.ticket, delivery.seq - 1, LOOK_AHEAD).await?.into_iter();
+        let Some(logged) = events.next().filter(|_| parcel.ticket.thread.is_some()) else {
+            return Ok(None);
+        };
+        let overtaken =
+            events.any(|later| matches!(later.event, Event::AgentReplied { in_thread: true, .. }));
+        match logged.event {
+            Event::BotReplied { .. } if overtaken => Err(SendError::Refused(
+                "staff had replied before the bot's message could be sent".into(),
+            )),
+            Event::BotReplied { .. } if behind => Err(SendError::Wait(POLL)),
+            _ => courier.post(&parcel, &logged).await,
         }
     }
 

@@ -1,8 +1,6 @@
 //! Messages that were edited or deleted on a chat platform. `key` is the one they were stored under.
 
-use sha2::{Digest, Sha256};
-
-use super::{Error, Runtime};
+use super::{Error, Runtime, passes};
 use crate::{
     memory,
     store::Receipt,
@@ -30,7 +28,7 @@ impl Runtime {
             return Ok(());
         };
         if !self.ticket(ticket).await?.is_resolved() {
-            let key = format!("{key}:{latest}:{}", hex::encode(Sha256::digest(&said.text)));
+            let key = format!("{key}:{latest}:{}", passes::hash(&said.text));
             self.submit(ticket, Input::Message(Said { corrects: Some(seq), ..said }), Some(key))
                 .await?;
         }

@@ -59,6 +59,9 @@ impl Runtime {
             if let Err(error) = self.tidy_limits(&mut tidied).await {
                 tracing::warn!("could not drop old spending: {error:#}");
             }
+            if let Err(error) = self.read_switches().await {
+                tracing::warn!("could not read pauses and blocks: {error:#}");
+            }
             match self.store.recent_waits(WAITS_TO_JUDGE_BY).await {
                 Ok(mut waits) => {
                     // Three in four were claimed within this time.

@@ -9,7 +9,7 @@ use super::{Error, Runtime, live::Live};
 use crate::{
     agent::{Job, Meter, Thought},
     store::{Changes, Stored},
-    ticket::{Finding, Input, Spend, Ticket},
+    ticket::{Finding, Input, Reason, Rejection, Spend, Ticket, TurnResult},
 };
 
 /// A reply that comes sooner than this needs no sign that it is coming.
@@ -32,7 +32,13 @@ impl Runtime {
         let (id, epoch, meter) = (ticket.id, ticket.epoch, self.meter_for(ticket).await?);
         let think = async {
             let _slot = self.turn_slots.acquire().await?;
-            self.engine.turn(&Job { ticket, records: &self.store, meter: &meter }).await
+            let paused = || Thought::from(TurnResult::hand_off(Reason::Paused));
+            if self.is_paused(ticket).await {
+                return Ok(paused());
+            }
+            let thought =
+                self.engine.turn(&Job { ticket, records: &self.store, meter: &meter }).await?;
+            anyhow::Ok(if self.is_paused(ticket).await { paused() } else { thought })
         };
         let mut committed = live.committed.subscribe();
         let overtaken = committed.wait_for(|latest| {
@@ -48,7 +54,7 @@ impl Runtime {
         let result = match thought {
             Some(Ok(thought)) => self.commit_thought(ticket, thought, spend.clone()).await,
             Some(Err(error)) => Err(error.into()),
-            None => Err(crate::ticket::Rejection::StaleTurn.into()),
+            None => Err(Rejection::StaleTurn.into()),
         };
         if result.is_err() {
             self.record_spend(ticket, spend).await?;

@@ -40,8 +40,11 @@ impl Counts {
         self.tickets - self.open - self.uncounted
     }
 
-    /// `None` until some ticket is decided.
-    pub fn rate(&self, tickets: i64) -> Option<f64> {
-        (self.decided() > 0).then(|| tickets as f64 / self.decided() as f64)
+    /// As a share of the decided tickets, or a dash until there are some.
+    pub fn percent(&self, tickets: i64) -> String {
+        match self.decided() {
+            0 => "–".into(),
+            decided => format!("{:.0}%", 100.0 * tickets as f64 / decided as f64),
+        }
     }
 }

@@ -12,6 +12,7 @@ mod receipts;
 mod spending;
 mod sql;
 mod sqlite;
+mod switches;
 mod tickets;
 
 use std::path::Path;

@@ -97,8 +97,11 @@ impl Changes {
 fn searchable(ticket: &Ticket) -> Vec<Value> {
     let handoff = ticket.handoff.as_ref();
     let waited = handoff.and_then(|h| Some(h.claimed_at?.duration_since(h.at).as_millis() as i64));
-    let thread =
-        ticket.thread.as_ref().map(|thread| thread_key(ticket.customer.platform, &thread.id));
+    let thread = ticket
+        .thread
+        .as_ref()
+        .filter(|thread| thread.exists())
+        .map(|thread| thread_key(ticket.customer.platform, &thread.id));
     vec![
         ticket.id.into(),
         (!ticket.erased).then(|| ticket.customer.to_string()).into(),

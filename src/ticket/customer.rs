@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason, Rejection,
-    Said, Seq, Standing, Status, decide::Step,
+    Said, Seq, Standing, Status, Thread, decide::Step,
 };
 
 const SUBJECT_CHARS: usize = 120;
@@ -130,6 +130,23 @@ impl Step<'_> {
         if self.ticket.bot().is_some() {
             self.hand_off(Reason::Requested, None);
         }
+    }
+
+    pub(super) fn leave(&mut self) -> Result<(), Rejection> {
+        if self.ticket.is_resolved() {
+            return Err(Rejection::AlreadyResolved);
+        }
+        self.close(self.silent_outcome(), Closer::CustomerLeft);
+        Ok(())
+    }
+
+    pub(super) fn go_private(&mut self) -> Result<(), Rejection> {
+        let public =
+            self.ticket.thread.take_if(|thread| thread.public).ok_or(Rejection::AlreadyPrivate)?;
+        self.ticket.thread = Some(Thread::private_in(public.channel));
+        self.log(Event::WentPrivate);
+        self.change_audience();
+        Ok(())
     }
 
     pub(super) fn reopen(&mut self) {

@@ -63,12 +63,16 @@ pub fn decide(
         Input::Answers { seq, answers, partial } => step.answers(seq, answers, partial)?,
         Input::Feedback { solved, about } => step.feedback(solved, about)?,
         Input::Escalate => step.escalate(),
+        Input::Close => step.leave()?,
+        Input::GoPrivate => step.go_private()?,
         Input::Retract(retraction) => step.retract(retraction),
         Input::Claim(agent) => step.claim(agent)?,
         Input::Reply { agent, text, in_thread } => step.reply(agent, text, in_thread),
         Input::Note { agent, text } => step.note(agent, text),
         Input::Release(agent) => step.release(agent)?,
         Input::Resolve(agent) => step.resolve(agent)?,
+        Input::Transfer(agent) => step.transfer(agent)?,
+        Input::Reopen(agent) => step.reopen_for(agent)?,
         Input::Review { agent, seq, approved } => step.review(agent, seq, approved)?,
         Input::Erase => step.erase(),
         Input::TurnAlive(epoch) => step.renew_turn(epoch)?,
@@ -81,6 +85,8 @@ pub fn decide(
         Input::Summary { text, upto } => drop(step.log(Event::Summarised { text, upto })),
         Input::Tick => step.tick()?,
         Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
+        Input::ThreadOpened(thread) => step.ticket.thread = Some(thread),
+        Input::ThreadShared => step.thread_shared(),
         Input::ThreadGone => step.thread_gone(),
     }
     Ok(step.finish())
@@ -183,6 +189,21 @@ impl Step<'_> {
         }
     }
 
+    fn thread_shared(&mut self) {
+        if let Some(thread) = self.ticket.thread.as_mut().filter(|thread| !thread.public) {
+            thread.public = true;
+            self.change_audience();
+        }
+    }
+
+    /// The model begins anew, since what it may use depends on who can read.
+    pub fn change_audience(&mut self) {
+        self.effects.push(Effect::ForgetContext);
+        if self.ticket.running_turn().is_some() {
+            self.start_turn();
+        }
+    }
+
     fn thread_gone(&mut self) {
         self.ticket.thread = None;
         if !self.ticket.is_resolved() {
@@ -206,6 +227,7 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         Event::AgentReplied { in_thread, .. } => !in_thread,
         Event::BotReplied { .. }
         | Event::InvitedDetails
+        | Event::WentPrivate
         | Event::HandedOff { .. }
         | Event::Claimed { .. }
         | Event::Released { .. }

@@ -70,6 +70,7 @@ pub enum Event {
         by: Closer,
     },
     Reopened,
+    WentPrivate,
     /// Marks a deletion, and stands in for each event that went with it.
     Retracted,
     Undelivered {
@@ -128,6 +129,8 @@ pub struct Answer {
 pub enum Closer {
     Customer,
     Agent(Agent),
+    /// The customer ended it, without a verdict.
+    CustomerLeft,
     Idleness,
     /// A thank-you reopened the ticket, and it went back to how it had ended.
     SmallTalk,
@@ -157,6 +160,8 @@ pub enum FactKind {
     Order,
     Account,
     Identifier,
+    /// A field of an intake form, with its label.
+    Field,
     Constraint,
     Decision,
     Promise,

@@ -104,6 +104,17 @@ pub struct Thread {
     pub public: bool,
 }
 
+impl Thread {
+    /// One that the platform has yet to open, for a ticket that began in `channel`.
+    pub fn private_in(channel: String) -> Self {
+        Self { channel, id: String::new(), public: false }
+    }
+
+    pub fn exists(&self) -> bool {
+        !self.id.is_empty()
+    }
+}
+
 fn checked_name(field: &str, name: &str) -> Result<String, Rejection> {
     let fits = !name.trim().is_empty()
         && name.chars().count() <= MAX_NAME_CHARS

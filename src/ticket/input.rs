@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply, Retraction,
-    Seq, Spend, ToolResult,
+    Seq, Spend, Thread, ToolResult,
 };
 
 pub const MAX_TEXT_CHARS: usize = 32_000;
@@ -25,6 +25,10 @@ pub enum Input {
         about: Option<Seq>,
     },
     Escalate,
+    /// The customer ends the ticket without saying that it was solved.
+    Close,
+    /// Carries a public ticket over to a private thread.
+    GoPrivate,
     Retract(Retraction),
 
     Claim(Agent),
@@ -39,6 +43,9 @@ pub enum Input {
     },
     Release(Agent),
     Resolve(Agent),
+    /// Gives the ticket to this agent, whoever holds it.
+    Transfer(Agent),
+    Reopen(Agent),
     /// Approves or declines the action that event `seq` asked for.
     Review {
         agent: Agent,
@@ -66,6 +73,9 @@ pub enum Input {
         seq: Seq,
         cause: String,
     },
+    ThreadOpened(Thread),
+    /// Someone who is neither the customer nor staff is about to join the thread.
+    ThreadShared,
     ThreadGone,
 }
 

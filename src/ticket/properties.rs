@@ -40,6 +40,8 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         Input::Feedback { solved: true, about: None },
         Input::Feedback { solved: false, about: None },
         Input::Escalate,
+        Input::Close,
+        Input::Reopen(agent("a")),
         Input::LeasesLost,
         Input::Undelivered { seq: 1, cause: "refused".into() },
         Input::ThreadGone,

@@ -32,6 +32,10 @@ pub enum Rejection {
         agent: String,
     },
     NotClaimed,
+    NotResolved,
+    AlreadyPrivate,
+    Blocked,
+    MemoryFull,
     /// The turn was overtaken, lost its lease, or a human took over.
     StaleTurn,
 }

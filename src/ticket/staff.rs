@@ -46,6 +46,23 @@ impl Step<'_> {
         Ok(())
     }
 
+    pub(super) fn transfer(&mut self, to: Agent) -> Result<(), Rejection> {
+        if self.ticket.is_resolved() {
+            return Err(Rejection::AlreadyResolved);
+        }
+        self.take_over(to);
+        Ok(())
+    }
+
+    pub(super) fn reopen_for(&mut self, agent: Agent) -> Result<(), Rejection> {
+        let Status::Resolved { followed_up_by, .. } = &mut self.ticket.status else {
+            return Err(Rejection::NotResolved);
+        };
+        *followed_up_by = Some(agent);
+        self.reopen();
+        Ok(())
+    }
+
     /// Leaves only what the anonymous counts need.
     pub(super) fn erase(&mut self) {
         if !self.ticket.is_resolved() {

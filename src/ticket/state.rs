@@ -129,6 +129,8 @@ pub enum Reason {
     Upset,
     /// An approved action was started, and nobody knows whether it happened.
     UnconfirmedAction,
+    /// Staff have paused the bot.
+    Paused,
     /// Staff stepped in before the bot handed off.
     TakenOver,
     /// The bot could not work out or deliver a reply.

@@ -287,3 +287,22 @@ fn staff_who_write_after_closing_get_the_answer() {
     assert!(story.ticket.is_resolved());
     assert_eq!(story.write("The blue one").ticket.assignee(), Some(&agent("a")));
 }
+
+#[test]
+fn a_change_of_audience_drops_what_the_model_was_working_from() {
+    let mut story = Story::new();
+    story.ticket.thread = Some(Thread::private_in("channel".into()));
+    assert_eq!(story.refused(Input::GoPrivate), Rejection::AlreadyPrivate);
+    let effects = story.attempt(Input::ThreadShared).unwrap().effects;
+    assert_eq!(effects, [Effect::ForgetContext, Effect::RunTurn]);
+    assert!(story.ticket.is_public());
+    assert!(!story.then(Input::GoPrivate).ticket.is_public());
+}
+
+#[test]
+fn a_transfer_passes_the_claim_on_and_closing_is_no_confirmation() {
+    let mut story = Story::new();
+    story.then(Input::Claim(agent("a"))).then(Input::Transfer(agent("b")));
+    assert_eq!(story.ticket.assignee(), Some(&agent("b")));
+    assert_eq!(Story::new().bot(answer("a")).then(Input::Close).ticket.outcome(), Outcome::Assumed);
+}

@@ -15,15 +15,15 @@ use serde::Deserialize;
 
 use super::{
     bubble::Bubble,
+    cookie,
     error::{Problem, Reply},
     extract::{Form, Key, Query, TicketPath},
     live::{self, After, View},
     page::render,
-    secret,
 };
 use crate::{
     memory,
-    runtime::{Opening, Runtime},
+    runtime::{Opening, Runtime, passes},
     ticket::{Customer, Input, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId},
     wording::{ENGLISH, Wording},
 };
@@ -55,9 +55,9 @@ impl FromRequestParts<Runtime> for Visitor {
     async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
         let jar = CookieJar::from_headers(&parts.headers);
         let known = jar.get(COOKIE).map(|cookie| cookie.value().to_owned());
-        let secret = known.filter(|secret| secret.len() >= 32).unwrap_or_else(secret::generate);
-        let customer = Customer::new(Platform::Web, &secret::hash(&secret)[..32])?;
-        Ok(Self { customer, jar: jar.add(secret::cookie(COOKIE, secret, &runtime.settings)) })
+        let secret = known.filter(|secret| secret.len() >= 32).unwrap_or_else(passes::secret);
+        let customer = Customer::new(Platform::Web, &passes::hash(&secret)[..32])?;
+        Ok(Self { customer, jar: jar.add(cookie::holding(COOKIE, secret, &runtime.settings)) })
     }
 }
 

@@ -56,6 +56,7 @@ impl From<Error> for Problem {
 fn status_of(rejection: &Rejection) -> StatusCode {
     match rejection {
         Rejection::UnknownTicket => StatusCode::NOT_FOUND,
+        Rejection::Blocked => StatusCode::FORBIDDEN,
         Rejection::Erased => StatusCode::GONE,
         Rejection::TextTooLong { .. } => StatusCode::PAYLOAD_TOO_LARGE,
         Rejection::EmptyText
@@ -68,6 +69,9 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::StaleTurn
         | Rejection::AlreadyResolved
         | Rejection::ClaimedByOther { .. }
+        | Rejection::NotResolved
+        | Rejection::AlreadyPrivate
+        | Rejection::MemoryFull
         | Rejection::NotClaimed => StatusCode::CONFLICT,
     }
 }

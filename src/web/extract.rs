@@ -6,8 +6,8 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{Problem, secret};
-use crate::ticket::TicketId;
+use super::Problem;
+use crate::{runtime::passes, ticket::TicketId};
 
 macro_rules! wrap {
     ($name:ident: $extract:ident::$method:ident($input:ty)) => {
@@ -45,7 +45,7 @@ pub struct Key(pub Option<String>);
 impl Key {
     /// For a route that names no ticket, so that two customers' keys cannot meet.
     pub fn scoped(self, scope: &impl std::fmt::Display) -> Option<String> {
-        self.0.map(|key| secret::hash(format!("{key} {scope}")))
+        self.0.map(|key| passes::hash(format!("{key} {scope}")))
     }
 }
 
@@ -61,7 +61,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Key {
             )),
             key => {
                 let with_route = |key: &[u8]| [parts.uri.path().as_bytes(), b" ", key].concat();
-                Ok(Self(key.map(|key| secret::hash(with_route(key.as_bytes())))))
+                Ok(Self(key.map(|key| passes::hash(with_route(key.as_bytes())))))
             }
         }
     }

@@ -3,13 +3,13 @@
 mod api;
 mod bubble;
 mod chat;
+mod cookie;
 mod desk;
 mod error;
 mod extract;
 mod live;
 mod markdown;
 mod page;
-mod secret;
 mod sign_in;
 
 use axum::{
@@ -21,7 +21,7 @@ use axum::{
 };
 use error::Problem;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
-pub use sign_in::{DEFAULT_AGENT, sign_in_link};
+pub use sign_in::DEFAULT_AGENT;
 
 use crate::runtime::Runtime;
 

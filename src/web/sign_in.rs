@@ -11,37 +11,22 @@ use axum_extra::extract::CookieJar;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
+    cookie,
     error::{Problem, Reply},
     extract::Path,
-    secret,
 };
 use crate::{
-    config::Settings,
-    runtime::Runtime,
-    store::{Changes, Commit, PassKind, Store},
+    runtime::{Runtime, passes},
+    store::{Changes, Commit, PassKind},
     ticket::Agent,
 };
 
 pub const DEFAULT_AGENT: &str = "Support";
 const COOKIE: &str = "baton_staff";
-const LINK_LIFE: SignedDuration = SignedDuration::from_hours(1);
 const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 pub fn routes() -> Router<Runtime> {
     Router::new().route("/sign-in/{secret}", get(sign_in)).route("/sign-out", post(sign_out))
-}
-
-pub async fn sign_in_link(
-    store: &Store,
-    settings: &Settings,
-    agent: &Agent,
-) -> anyhow::Result<String> {
-    let (secret, now) = (secret::generate(), Timestamp::now());
-    let mut changes = Changes::default();
-    changes.drop_expired_passes(now);
-    changes.grant_pass(PassKind::Link, &secret::hash(&secret), agent, now + LINK_LIFE)?;
-    let _ = store.commit(changes).await?;
-    Ok(settings.link(&format!("/sign-in/{secret}")))
 }
 
 /// A signed-in staff member.
@@ -69,7 +54,7 @@ impl FromRequestParts<Runtime> for Staff {
 
     async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
         let jar = CookieJar::from_headers(&parts.headers);
-        Self::find(runtime, secret::hash(jar.get(COOKIE).map_or("", |cookie| cookie.value()))).await
+        Self::find(runtime, passes::hash(jar.get(COOKIE).map_or("", |cookie| cookie.value()))).await
     }
 }
 
@@ -79,19 +64,19 @@ async fn sign_in(
     already: Reply<Staff>,
     jar: CookieJar,
 ) -> Reply<(CookieJar, Redirect)> {
-    let (link, session, now) = (secret::hash(link), secret::generate(), Timestamp::now());
+    let (link, session, now) = (passes::hash(link), passes::secret(), Timestamp::now());
     if let Some(agent) = runtime.store.pass_holder(PassKind::Link, &link, now).await? {
         let mut changes = Changes::default();
         changes.revoke_pass(&link);
         changes.grant_pass(
             PassKind::Session,
-            &secret::hash(&session),
+            &passes::hash(&session),
             &agent,
             now + SESSION_LIFE,
         )?;
         if runtime.store.commit(changes).await? == Commit::Done {
             return Ok((
-                jar.add(secret::cookie(COOKIE, session, &runtime.settings)),
+                jar.add(cookie::holding(COOKIE, session, &runtime.settings)),
                 Redirect::to("/desk"),
             ));
         }

@@ -84,11 +84,13 @@ impl Wording {
             Event::AgentReplied { agent, text, .. } => {
                 Message { name: Some(agent.name.clone()), ..plain(Sender::Agent, text.clone()) }
             }
+            Event::WentPrivate => Message { offers_human: true, ..notice("went-private", "") },
             Event::Claimed { agent } => notice("claimed", &agent.name),
             Event::Released { agent } => notice("released", &agent.name),
             Event::Resolved { by, .. } => match by {
                 Closer::Customer => notice("resolved-by-customer", ""),
                 Closer::Agent(agent) => notice("resolved-by-agent", &agent.name),
+                Closer::CustomerLeft => notice("farewell", ""),
                 Closer::Idleness => notice("resolved-idle", ""),
                 Closer::SmallTalk | Closer::ThreadGone => return None,
             },

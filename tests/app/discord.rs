@@ -25,7 +25,7 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
     let thread = discord.write("alice", support, VAGUE).await;
     let asked = discord.post_with(&thread, "automated assistant").await;
-    assert_eq!(labels(&asked)[3..], ["None of these", "Talk to a human"]);
+    assert_eq!(labels(&asked)[3..], ["None of these", "Talk to a human", "Continue privately"]);
 
     server.crash_and_restart();
     discord.until_connected().await;
@@ -33,10 +33,13 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     assert!(discord.last_whisper(&thread).await.starts_with("Only the person who opened"));
     discord.click("alice", &asked, "Refund for a damaged item").await;
     let answer = discord.post_with(&thread, "Source: Refund for a damaged item").await;
-    assert_eq!(labels(&answer), ["Yes, solved", "Not yet", "Talk to a human"]);
+    assert_eq!(
+        labels(&answer),
+        ["Yes, solved", "Not yet", "Talk to a human", "Continue privately"]
+    );
     assert_eq!(
         labels(&discord.posts(&thread).await[0]),
-        ["✓ Refund for a damaged item", "Talk to a human"]
+        ["✓ Refund for a damaged item", "Talk to a human", "Continue privately"]
     );
 
     discord.click("alice", &answer, "Talk to a human").await;
@@ -191,4 +194,44 @@ async fn a_deleted_message_leaves_the_card() {
         (!discord.posts(queue).await[0].to_string().contains("private@")).then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+async fn the_panel_opens_one_private_thread_where_commands_work() {
+    let discord = Simcord::start();
+    let settings = "discord.intake = ['Plan']\ncanned.sorry = 'We are on it.'";
+    let _server = discord.configure(Setup::new(Database::Sqlite).await).with_file(settings).start();
+    let (support, queue) = (discord.channel("support"), discord.channel("queue"));
+    assert_eq!(discord.command("alice", support, "panel", None).await, "Only staff can do that.");
+    discord.command("staff", support, "panel", None).await;
+    let panel = discord.post_with(support, "Open a ticket").await;
+    for _ in 0..5 {
+        let form = discord.click("alice", &panel, "Open a ticket").await;
+        let filled = json!({"interaction": form["id"].to_string(), "values": {"text": UNKNOWN, "0": "Gold"}});
+        discord.answer_to(discord.control("modal", filled).await).await;
+    }
+    let active = format!("/api/v10/guilds/{}/threads/active", text(&discord.state["guild"]));
+    let threads =
+        async || discord.call(Method::GET, &active, None).await.expect(200)["threads"].clone();
+    let thread =
+        eventually("the thread", async || threads().await[0]["id"].as_str().map(str::to_owned))
+            .await;
+    discord.post_with(&thread, "passed this conversation").await;
+    assert!(discord.post_with(queue, "Form").await.to_string().contains("): Plan: Gold"));
+    let all = threads().await;
+    assert_eq!([&all[0]["type"], &all[1]], [&json!(12), &json!(null)]);
+    let intruder = json!({"user": "bob", "channel": thread, "content": "Hello?"});
+    assert_eq!(discord.call(Method::POST, "/control/message", Some(intruder)).await.status, 403);
+
+    discord.command("staff", &thread, "canned", Some("sorry")).await;
+    discord.post_with(&thread, "We are on it.").await;
+    discord.command("staff", &thread, "resolve", None).await;
+    eventually("the archive", async || threads().await[0].is_null().then_some(())).await;
+    discord.command("staff", &thread, "reopen", None).await;
+    assert_eq!(
+        discord.command("staff", &thread, "reopen", None).await,
+        "This ticket is not resolved."
+    );
+    discord.post_with(queue, "Claimed by").await;
 }

@@ -37,7 +37,7 @@ async fn only_the_right_people_open_click_and_claim() {
     slack.click("UALICE", &asked, "None of these").await;
     assert_eq!(
         slack::buttons(&slack.post_with(SUPPORT, Some(&thread), "✓ None of these").await).len(),
-        1
+        2
     );
 
     let card = slack.post_with(QUEUE, None, "<@UALICE>").await;
@@ -290,4 +290,59 @@ async fn a_forwarded_message_is_read_and_an_overlong_one_is_refused_aloud() {
     slack.post_with(SUPPORT, forwarded["ts"].as_str(), "Forgot password").await;
     slack.write("UALICE", SUPPORT, None, &"x".repeat(33_000)).await;
     assert!(slack.whisper().await.contains("longer than 32000"));
+}
+
+#[tokio::test]
+async fn going_private_carries_the_ticket_over_and_only_then_uses_memory() {
+    let (slack, model) = (Slack::start(), Model::start(Provider::Anthropic));
+    let _server = slack.configure(model.setup(Sqlite).await).start();
+    assert_eq!(slack.command("UALICE", "remember I live in Oslo").await, "Done.");
+    assert_eq!(slack.command("UALICE", "memory").await, "I live in Oslo\n");
+    assert_eq!(slack.command("UBOB", "memory").await, "I remember nothing about you.");
+    model.will(["In public.", "In private.", "Forgotten."].map(say));
+    let public = slack.write("UALICE", SUPPORT, None, VAGUE).await;
+    let reply = slack.post_with(SUPPORT, Some(&public), "In public.").await;
+    assert!(!model.last_prompt().contains("Oslo"));
+
+    slack.click("UALICE", &reply, "Continue privately").await;
+    let root = eventually("a direct message", async || {
+        slack.0.lock().workspace.messages.iter().find(|m| m["channel"] == "D1").cloned()
+    })
+    .await;
+    slack.post_with("D1", root["ts"].as_str(), "Only you and our team").await;
+    slack.write("UALICE", "D1", root["ts"].as_str(), "It is order 55120").await;
+    slack.post_with("D1", root["ts"].as_str(), "In private.").await;
+    assert!(model.last_prompt().contains("Oslo") && model.last_prompt().contains(VAGUE));
+    assert_eq!(slack.posts(SUPPORT, Some(&public)).len(), 1);
+
+    slack.command("UALICE", "forget").await;
+    slack.write("UALICE", "D1", root["ts"].as_str(), "And now?").await;
+    slack.post_with("D1", root["ts"].as_str(), "Forgotten.").await;
+    assert!(!model.last_prompt().contains("Oslo"));
+}
+
+#[tokio::test]
+async fn staff_can_pause_and_block_and_both_outlast_a_restart() {
+    let (slack, mut server) = start().await;
+    for verb in ["pause", "block <@UBOB>", "desk", "queue", "stats"] {
+        assert_eq!(slack.command("UALICE", verb).await, "Only staff can do that.");
+    }
+    assert!(slack.command(STAFF, "pause here").await.contains("paused in this channel"));
+    slack.command(STAFF, "block <@UBOB|bob>").await;
+    server.crash_and_restart();
+    slack.write("UBOB", SUPPORT, None, CLEAR).await;
+    assert_eq!(slack.whisper().await, "You can't use support here.");
+    slack.write("UALICE", SUPPORT, None, CLEAR).await;
+    slack.post_with(QUEUE, None, "The bot is paused").await;
+    assert_eq!(server.api.ask(CLEAR).await.1["sources"][0]["id"], "password-reset");
+    assert!(slack.command(STAFF, "queue").await.starts_with("1 waiting."));
+    assert!(slack.command(STAFF, "stats").await.ends_with("100% escalated."));
+    assert!(slack.command(STAFF, "desk").await.contains("/sign-in/"));
+
+    slack.command(STAFF, "resume here").await;
+    slack.command(STAFF, "unblock <@UBOB>").await;
+    let thread = slack.write("UBOB", SUPPORT, None, CLEAR).await;
+    slack.post_with(SUPPORT, Some(&thread), "Forgot password").await;
+    assert_eq!(slack.command("UBOB", "close").await, "Done.");
+    assert_eq!(server.api.stats().await["assumed"], 1);
 }

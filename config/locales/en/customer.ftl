@@ -22,6 +22,7 @@ handoff-loop = I seem to be repeating myself.
 handoff-needs_staff = This needs a person.
 handoff-upset = I'm sorry about this.
 handoff-unconfirmed_action = I couldn't confirm whether that went through, so a person needs to check.
+handoff-paused = A person will help you with this.
 handoff-taken_over = A person is taking over.
 handoff-failure = Sorry, I can't answer right now.
 handoff-notice = I've passed this conversation to our team, so you won't have to repeat yourself.
@@ -61,6 +62,10 @@ talk-to-a-human = Talk to a human
 something-else = Something else
 your-answer = Your answer
 send-answers = Send answers
+continue-privately = Continue privately
+went-private = Only you and our team can read this thread, so you can give your details here.
+done = Done.
+memory-empty = I remember nothing about you.
 thread-name = Support request
 
 ## Web chat
@@ -102,4 +107,19 @@ refused-not-yours = Only the person who opened this ticket can use these buttons
 refused-not-staff = Only staff can do that.
 refused-too-fast = You're sending messages very quickly. Please wait a moment, then send that again.
 refused-too-many-open = You have many open conversations. Please continue in one of them.
+refused-already_private = This conversation is already private.
+refused-blocked = You can't use support here.
+refused-not_resolved = This ticket is not resolved.
+refused-memory_full = My memory of you is full. Erase it first.
 unavailable = Something went wrong on our side, and that was not saved. Please try again.
+
+## The panel and commands
+
+panel-text = Need help? Open a ticket. Only you and our team can read it.
+panel-button = Open a ticket
+panel-opened = Your ticket is open. You are being added to its private thread.
+command-human = Talk to a human
+command-close = Close your ticket
+command-memory = See what the assistant remembers about you
+command-remember = Correct or add to what the assistant remembers
+command-forget = Erase what the assistant remembers about you

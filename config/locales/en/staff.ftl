@@ -8,6 +8,7 @@ reason-loop = The bot was repeating itself
 reason-needs_staff = Only staff can deal with it
 reason-upset = The customer is upset
 reason-unconfirmed_action = An approved action may or may not have happened
+reason-paused = The bot is paused
 reason-taken_over = Staff stepped in
 reason-failure = The bot could not reply
 
@@ -33,6 +34,7 @@ fact-link = Link
 fact-order = Order
 fact-account = Account
 fact-identifier = Id
+fact-field = Form
 fact-constraint = Constraint
 fact-decision = Decision
 fact-promise = Promise
@@ -76,3 +78,34 @@ card-desk = Open in the desk
 ## In a transcript
 
 file-not-kept = { $name }, not kept
+
+## Commands
+
+command-claim = Staff: claim this ticket
+command-release = Staff: put this ticket back in the queue
+command-transfer = Staff: give this ticket to a colleague
+command-note = Staff: add a note that the customer cannot see
+command-canned = Staff: send a saved reply, by name
+command-resolve = Staff: resolve this ticket
+command-reopen = Staff: reopen and claim this ticket
+command-block = Staff: ignore someone's messages
+command-unblock = Staff: stop ignoring someone
+command-pause = Staff: send everything to humans. With "here", only in this channel
+command-resume = Staff: end the pause. With "here", this channel's
+command-queue = Staff: see who is waiting
+command-stats = Staff: see how tickets ended
+command-desk = Staff: get a one-time link to the desk
+command-panel = Staff: post a button here that opens private tickets
+command-add = Staff: add someone to this ticket's thread
+option-user = Who
+option-text = Text
+paused-everywhere = The bot is paused everywhere. New messages go to the queue.
+paused-here = The bot is paused in this channel. New messages go to the queue.
+resumed-everywhere = The general pause is over. A channel that was paused by itself stays paused.
+resumed-here = This channel's own pause is over.
+name-someone = Name someone, with an @.
+name-staff = Name a staff member, with an @.
+only-in-a-thread = This works only in a ticket's thread on Discord. Use the card's buttons, or the desk.
+canned-replies = The names under [canned] in the settings are: { $names }
+queue-size = { $count } waiting.
+stats-line = Of { $decided } decided tickets, { $confirmed } were deflected, { $assumed } assumed and { $escalated } escalated.

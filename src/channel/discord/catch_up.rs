@@ -37,7 +37,7 @@ impl Discord {
                 }
                 active => active.context("could not list the active threads")?.threads,
             };
-            for thread in threads.iter().filter(|thread| thread.parent_id == Some(self.support)) {
+            for thread in &threads {
                 self.read_missed(runtime, thread.id, thread.last_message_id).await?;
             }
             self.close_deleted(runtime, &threads.iter().map(|thread| thread.id).collect()).await

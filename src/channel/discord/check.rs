@@ -11,13 +11,13 @@ const IN_QUEUE: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
     .union(Permissions::EMBED_LINKS)
     .union(Permissions::READ_MESSAGE_HISTORY);
-const IN_SUPPORT: Permissions =
-    IN_QUEUE.union(Permissions::CREATE_PUBLIC_THREADS).union(Permissions::SEND_MESSAGES_IN_THREADS);
+const IN_SUPPORT: Permissions = IN_QUEUE
+    .union(Permissions::CREATE_PUBLIC_THREADS)
+    .union(Permissions::CREATE_PRIVATE_THREADS)
+    .union(Permissions::SEND_MESSAGES_IN_THREADS);
 /// What the invite link asks for.
-pub const PERMISSIONS: Permissions = IN_SUPPORT
-    .union(Permissions::ATTACH_FILES)
-    .union(Permissions::MANAGE_THREADS)
-    .union(Permissions::CREATE_PRIVATE_THREADS);
+pub const PERMISSIONS: Permissions =
+    IN_SUPPORT.union(Permissions::ATTACH_FILES).union(Permissions::MANAGE_THREADS);
 
 impl Discord {
     pub async fn faults(&self) -> anyhow::Result<Vec<String>> {

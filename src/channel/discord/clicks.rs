@@ -3,18 +3,18 @@
 use serenity::all::{
     ActionRowComponent, ComponentInteractionDataKind, CreateActionRow, CreateInputText,
     CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal, InputTextStyle,
-    Interaction, ModalInteraction,
+    Interaction, InteractionResponseFlags, ModalInteraction,
 };
 
-use super::{Discord, no_pings, render};
+use super::{Discord, no_pings, panel::PANEL, render};
 use crate::{
     channel::{
         action::Action,
         clicks::{self, Click, Form, Response},
         markup::Markup,
     },
-    runtime::Runtime,
-    wording::clip,
+    runtime::{Error, Runtime},
+    wording::{ENGLISH, clip},
 };
 
 impl Discord {
@@ -23,7 +23,29 @@ impl Discord {
         runtime: &Runtime,
         interaction: Interaction,
     ) -> serenity::Result<()> {
-        let (custom_id, member, values, typed) = match &interaction {
+        let told = |result: Result<String, Error>| {
+            translate(Response::Whisper(result.unwrap_or_else(|error| error.explain(&ENGLISH))))
+        };
+        let response = match &interaction {
+            Interaction::Command(command) => told(self.on_command(runtime, command).await),
+            Interaction::Component(click) if click.data.custom_id == PANEL => {
+                CreateInteractionResponse::Modal(self.intake_form())
+            }
+            Interaction::Modal(form) if form.data.custom_id == PANEL => {
+                told(self.on_intake(runtime, form).await)
+            }
+            _ => match self.click_of(&interaction) {
+                Some(click) => translate(clicks::handle(runtime, click).await),
+                None => return Ok(()),
+            },
+        };
+        self.http
+            .create_interaction_response(interaction.id(), interaction.token(), &response, vec![])
+            .await
+    }
+
+    fn click_of<'a>(&self, interaction: &'a Interaction) -> Option<Click<'a>> {
+        let (custom_id, member, values, typed) = match interaction {
             Interaction::Component(click) => {
                 let values = match &click.data.kind {
                     ComponentInteractionDataKind::StringSelect { values } => values.clone(),
@@ -32,14 +54,12 @@ impl Discord {
                 (&click.data.custom_id, click.member.as_ref(), values, None)
             }
             Interaction::Modal(modal) => {
-                (&modal.data.custom_id, modal.member.as_ref(), vec![], typed_in(modal))
+                (&modal.data.custom_id, modal.member.as_ref(), vec![], typed_in(modal, "text"))
             }
-            _ => return Ok(()),
+            _ => return None,
         };
-        let (Some((ticket, action)), Some(member)) = (Action::parse(custom_id), member) else {
-            return Ok(());
-        };
-        let click = Click {
+        let ((ticket, action), member) = (Action::parse(custom_id)?, member?);
+        Some(Click {
             ticket,
             action,
             user: member.user.id.to_string(),
@@ -48,11 +68,7 @@ impl Discord {
             values,
             typed,
             key: format!("discord:{}", interaction.id()),
-        };
-        let response = translate(clicks::handle(runtime, click).await);
-        self.http
-            .create_interaction_response(interaction.id(), interaction.token(), &response, vec![])
-            .await
+        })
     }
 }
 
@@ -61,7 +77,11 @@ fn translate(response: Response) -> CreateInteractionResponse {
     match response {
         Response::Nothing => CreateInteractionResponse::Acknowledge,
         Response::Whisper(text) => CreateInteractionResponse::Message(
-            message.ephemeral(true).content(clip(&Discord::escape(&text), Discord::MESSAGE_LIMIT)),
+            message
+                .flags(
+                    InteractionResponseFlags::EPHEMERAL | InteractionResponseFlags::SUPPRESS_EMBEDS,
+                )
+                .content(clip(&Discord::escape(&text), Discord::MESSAGE_LIMIT)),
         ),
         Response::Update { status, rows } => {
             let message =
@@ -78,10 +98,12 @@ fn translate(response: Response) -> CreateInteractionResponse {
     }
 }
 
-fn typed_in(modal: &ModalInteraction) -> Option<&str> {
+pub fn typed_in<'a>(modal: &'a ModalInteraction, field: &str) -> Option<&'a str> {
     modal.data.components.iter().flat_map(|row| &row.components).find_map(|component| {
         match component {
-            ActionRowComponent::InputText(input) => input.value.as_deref(),
+            ActionRowComponent::InputText(input) if input.custom_id == field => {
+                input.value.as_deref()
+            }
             _ => None,
         }
     })

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering;
 use anyhow::Context;
 use async_trait::async_trait;
 use serenity::all::{
-    AutoArchiveDuration, ChannelId, CreateMessage, CreateThread, EditMessage, GetMessages, Message,
-    MessageFlags, MessageId, MessageType, Nonce,
+    AutoArchiveDuration, ChannelId, ChannelType, CreateMessage, CreateThread, EditMessage,
+    EditThread, GetMessages, Message, MessageFlags, MessageId, MessageType, Nonce,
 };
 use sha2::{Digest, Sha256};
 
@@ -32,12 +32,50 @@ const PAGE: u8 = 100;
 
 #[async_trait]
 impl Courier for Discord {
+    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError> {
+        let (ticket, parent) =
+            (&parcel.ticket, channel.parse::<ChannelId>().context("a channel's id")?);
+        // The name is how the thread is found again after a crash.
+        let name = format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short());
+        let mut earlier = None;
+        if parcel.maybe_sent {
+            let mut active =
+                self.http.get_guild_active_threads(self.guild).await?.threads.into_iter();
+            let tail = ticket.id.short();
+            earlier = active.find(|thread| {
+                thread.kind == ChannelType::PrivateThread
+                    && thread.owner_id == Some(self.bot)
+                    && thread.name.ends_with(&tail)
+            });
+        }
+        let thread = match earlier {
+            Some(thread) => thread.id,
+            None => {
+                parent
+                    .create_thread(
+                        &self.http,
+                        CreateThread::new(name).kind(ChannelType::PrivateThread).invitable(false),
+                    )
+                    .await?
+                    .id
+            }
+        };
+        let members = [
+            ticket.customer.id.rsplit(':').next(),
+            ticket.assignee().and_then(|agent| user_on(Platform::Discord, agent)),
+        ];
+        for user in members.into_iter().flatten().filter_map(|user| user.parse().ok()) {
+            thread.add_thread_member(&self.http, user).await?;
+        }
+        Ok(Thread { channel: channel.to_owned(), id: thread.to_string(), public: false })
+    }
+
     async fn post(&self, parcel: &Parcel, logged: &Logged) -> Result<Option<String>, SendError> {
         let ticket = &parcel.ticket;
         let Some(place) = &ticket.thread else { return Ok(None) };
         let thread: ChannelId = place.id.parse().context("a thread's id")?;
         match &logged.event {
-            Event::CustomerWrote { .. } => {
+            Event::CustomerWrote { .. } if place.public => {
                 return self.open_thread(parcel, place).await.map(|()| None);
             }
             Event::Claimed { agent } => {
@@ -62,6 +100,13 @@ impl Courier for Discord {
                         .id
                 }
             });
+        }
+        if matches!(logged.event, Event::Resolved { .. })
+            && ticket.is_resolved()
+            && let Err(error) =
+                thread.edit_thread(&self.http, EditThread::new().archived(true)).await
+        {
+            tracing::warn!(ticket = %ticket.id, "could not archive the thread: {error}");
         }
         Ok(last.map(|id| id.to_string()))
     }

@@ -43,6 +43,12 @@ impl EventHandler for Sessions {
             .then(|| event.clone())
         };
         self.streams.send(Box::pin(collector::collect(&context.shard, wanted))).ok();
+        self.discord.http.set_application_id(ready.application.id);
+        if let Err(error) = self.discord.register_commands().await {
+            tracing::warn!(
+                "could not register /baton, which needs the scope applications.commands: {error}"
+            );
+        }
     }
 
     /// Clicks do not queue behind messages, since each must be answered within three seconds.

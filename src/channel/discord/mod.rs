@@ -3,9 +3,11 @@
 mod catch_up;
 mod check;
 mod clicks;
+mod commands;
 mod courier;
 mod gateway;
 mod messages;
+mod panel;
 mod render;
 
 use std::{

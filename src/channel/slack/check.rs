@@ -3,7 +3,9 @@
 use super::Slack;
 
 /// As in `config/slack-manifest.yaml`.
-const SCOPES: [&str; 9] = [
+const SCOPES: [&str; 11] = [
+    "commands",
+    "im:write",
     "chat:write",
     "channels:history",
     "channels:read",

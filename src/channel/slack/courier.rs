@@ -4,7 +4,7 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::{Slack, blocks, catch_up::Place, thread_ts};
+use super::{Slack, blocks, catch_up::Place, thread_id, thread_ts};
 use crate::{
     channel::{
         markup::Markup,
@@ -13,7 +13,7 @@ use crate::{
     },
     handoff::Card,
     runtime::{Courier, Parcel, SendError},
-    ticket::{Approval, Event, Logged, Platform, Ticket},
+    ticket::{Approval, Event, Logged, Platform, Thread, Ticket},
     wording::ENGLISH,
 };
 
@@ -22,6 +22,26 @@ const CLOCK_SKEW_SECONDS: i64 = 300;
 
 #[async_trait]
 impl Courier for Slack {
+    /// A thread in the customer's direct messages with the app.
+    async fn open_private(&self, parcel: &Parcel, _: &str) -> Result<Thread, SendError> {
+        let (ticket, key) = (&parcel.ticket, format!("{}/private", parcel.ticket.id));
+        let user = ticket.customer.id.rsplit(':').next().unwrap_or_default();
+        let opened = self.api.call("conversations.open", &[("users", user)]).await?;
+        let channel = opened["channel"]["id"].as_str().unwrap_or_default();
+        let ts = match self.find_in(channel, parcel, &key).await? {
+            Some(sent) => Some(sent),
+            None => {
+                self.send(json!({"channel": channel, "text": Self::bold(&ticket.subject)}), &key)
+                    .await?
+            }
+        };
+        Ok(Thread {
+            channel: channel.to_owned(),
+            id: thread_id(channel, &ts.unwrap_or_default()),
+            public: false,
+        })
+    }
+
     async fn post(&self, parcel: &Parcel, logged: &Logged) -> Result<Option<String>, SendError> {
         // A thread needs no opening: it begins with the first reply.
         let (Some(thread), false) =
@@ -67,7 +87,7 @@ impl Courier for Slack {
             staff_post::card::<Self>(&parcel.ticket, card, &self.links(&parcel.ticket).await);
         let existing = match &parcel.previous {
             Some(ts) => Some(ts.clone()),
-            None => self.find_in_queue(parcel, &post.key).await?,
+            None => self.find_in(&self.config.queue_channel, parcel, &post.key).await?,
         };
         let mut body = self.in_queue(&post);
         if let Some(ts) = existing {
@@ -94,7 +114,7 @@ impl Courier for Slack {
             approval,
             &self.links(&parcel.ticket).await,
         );
-        match self.find_in_queue(parcel, &post.key).await? {
+        match self.find_in(&self.config.queue_channel, parcel, &post.key).await? {
             Some(sent) => Ok(Some(sent)),
             None => self.send(self.in_queue(&post), &post.key).await,
         }
@@ -132,12 +152,17 @@ impl Slack {
         json!({"channel": self.config.queue_channel, "text": text, "blocks": blocks::staff_post(post)})
     }
 
-    async fn find_in_queue(&self, parcel: &Parcel, key: &str) -> Result<Option<String>, SendError> {
+    async fn find_in(
+        &self,
+        channel: &str,
+        parcel: &Parcel,
+        key: &str,
+    ) -> Result<Option<String>, SendError> {
         if !parcel.maybe_sent {
             return Ok(None);
         }
         let since = (parcel.ticket.opened_at.as_second() - CLOCK_SKEW_SECONDS).to_string();
-        Ok(find(&self.api.messages(&self.config.queue_channel, None, &since).await?, key))
+        Ok(find(&self.api.messages(channel, None, &since).await?, key))
     }
 
     /// Staff cannot open a direct message, and reply from the desk.

@@ -1,5 +1,7 @@
 //! The Events API: events and clicks over HTTP, signed by Slack.
 
+use std::collections::HashMap;
+
 use axum::{
     Json, Router,
     body::Bytes,
@@ -30,11 +32,15 @@ impl Slack {
         }
     }
 
-    /// Takes a payload from either transport. Returns whether it may be acknowledged.
-    pub(super) async fn receive(&self, runtime: &Runtime, payload: Value) -> bool {
+    /// Takes a payload from either transport. Returns what to acknowledge it with, which is null
+    /// for most, or `None` if Slack should send it again.
+    pub(super) async fn receive(&self, runtime: &Runtime, payload: Value) -> Option<Value> {
+        if payload["command"].is_string() {
+            return Some(self.on_command(runtime, &payload).await);
+        }
         if payload["type"] != "event_callback" {
             self.on_interaction(runtime, payload).await;
-            return true;
+            return Some(Value::Null);
         }
         let result = self.on_event(runtime, &payload["event"]).await;
         if let Err(error) = &result {
@@ -42,7 +48,7 @@ impl Slack {
             // A later message must not move the bookmark past this one.
             self.fall_behind_in(&payload["event"]);
         }
-        result.is_ok()
+        result.ok().map(|()| Value::Null)
     }
 
     fn signed(&self, headers: &HeaderMap, body: &[u8]) -> Option<()> {
@@ -79,23 +85,29 @@ async fn deliver(
             "The signature is wrong, or more than five minutes old.",
         );
     }
-    // Clicks come as a form with one field, and events as bare JSON.
-    let field =
-        body.starts_with(b"payload=").then(|| url::form_urlencoded::parse(&body).next()).flatten();
-    let Ok(payload) =
-        serde_json::from_slice::<Value>(field.as_ref().map_or(&body, |(_, json)| json.as_bytes()))
-    else {
+    let Some(payload) = parse(&body) else {
         return refuse(StatusCode::BAD_REQUEST, "bad_body", "The body is not a Slack payload.");
     };
     if payload["type"] == "url_verification" {
         return Json(json!({"challenge": payload["challenge"]})).into_response();
     }
     match slack.receive(&runtime, payload).await {
-        true => StatusCode::OK.into_response(),
-        false => refuse(
+        Some(Value::Null) => StatusCode::OK.into_response(),
+        Some(answer) => Json(answer).into_response(),
+        None => refuse(
             StatusCode::SERVICE_UNAVAILABLE,
             "unavailable",
             "It was not stored. Send it again.",
         ),
+    }
+}
+
+/// Events come as JSON, commands as a form, and clicks as JSON in a form's one field.
+fn parse(body: &[u8]) -> Option<Value> {
+    let form: HashMap<_, _> = url::form_urlencoded::parse(body).collect();
+    match form.get("payload") {
+        _ if body.starts_with(b"{") => serde_json::from_slice(body).ok(),
+        Some(json) => serde_json::from_str(json).ok(),
+        None => form.contains_key("command").then(|| json!(form)),
     }
 }

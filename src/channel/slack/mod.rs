@@ -5,6 +5,7 @@ mod blocks;
 mod catch_up;
 mod check;
 mod clicks;
+mod commands;
 mod courier;
 mod events_api;
 mod messages;

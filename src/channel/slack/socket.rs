@@ -89,10 +89,12 @@ impl Slack {
 
     /// The acknowledgement, unless Slack should send it again.
     async fn on_envelope(&self, runtime: &Runtime, mut envelope: Value) -> Option<Message> {
-        let ack = json!({"envelope_id": envelope["envelope_id"].as_str()?});
-        self.receive(runtime, envelope["payload"].take())
-            .await
-            .then(|| Message::Text(ack.to_string()))
+        let mut ack = json!({"envelope_id": envelope["envelope_id"].as_str()?});
+        let answer = self.receive(runtime, envelope["payload"].take()).await?;
+        if !answer.is_null() && envelope["accepts_response_payload"] == true {
+            ack["payload"] = answer;
+        }
+        Some(Message::Text(ack.to_string()))
     }
 }
 

@@ -41,10 +41,6 @@ impl CountsPage {
             ("Uncounted", uncounted, "Only greetings. Never in the rates."),
         ]
     }
-
-    fn percent(&self, tickets: &i64) -> String {
-        self.counts.rate(*tickets).map_or("–".into(), |rate| format!("{:.0}%", rate * 100.0))
-    }
 }
 
 pub async fn page(State(runtime): State<Runtime>, staff: Staff) -> Reply<Html<String>> {

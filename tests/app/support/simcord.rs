@@ -105,6 +105,25 @@ impl Simcord {
         self.answer_to(self.control("click", click).await).await
     }
 
+    /// Gives `/baton VERB`, with at most one argument, and returns what the bot says to it.
+    pub async fn command(
+        &self,
+        user: &str,
+        channel: &str,
+        verb: &str,
+        text: Option<&str>,
+    ) -> String {
+        let arguments =
+            Vec::from_iter(text.map(|text| json!({"type": 3, "name": "text", "value": text})));
+        let given = json!({"user": user, "channel": channel, "name": "baton", "options": [{"type": 1, "name": verb, "options": arguments}]});
+        let registered = async || {
+            Some(self.call(Method::POST, "/control/command", Some(given.clone())).await)
+                .filter(|r| r.status == 200)
+        };
+        self.answer_to(eventually("the command", registered).await.body).await;
+        self.last_whisper(channel).await
+    }
+
     /// Submits the modal that a click opened.
     pub async fn fill_in(&self, click: Value, typed: &str) {
         let form = json!({"interaction": click["id"].to_string(), "values": {"text": typed}});

@@ -1,9 +1,6 @@
 //! A Slack of the tests' own: the Web API, a Socket Mode server, and people to act in it.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{
     Json, Router,
@@ -33,7 +30,7 @@ pub struct Inner {
     pub workspace: Workspace,
     socket: Option<mpsc::UnboundedSender<Value>>,
     pub sockets_opened: usize,
-    acknowledged: HashSet<String>,
+    acknowledged: HashMap<String, Value>,
 }
 
 #[derive(Clone, Default)]
@@ -94,17 +91,22 @@ impl Slack {
     }
 
     /// Like Slack, it sends the envelope again on a new socket if the old one died first.
-    pub async fn deliver(&self, payload: Value) {
+    pub async fn deliver(&self, payload: Value) -> Value {
         let id = uuid::Uuid::new_v4().to_string();
         let kind = if payload["type"] == "event_callback" { "events_api" } else { "interactive" };
         let mut sent_on = 0;
         eventually("an acknowledgement", async || {
             if std::mem::replace(&mut sent_on, self.0.lock().sockets_opened) != sent_on {
-                self.send(json!({"envelope_id": id, "type": kind, "payload": payload}));
+                self.send(json!({"envelope_id": id, "type": kind, "accepts_response_payload": payload["command"].is_string(), "payload": payload}));
             }
-            self.0.lock().acknowledged.contains(&id).then_some(())
+            self.0.lock().acknowledged.get(&id).cloned()
         })
-        .await;
+        .await
+    }
+
+    pub async fn command(&self, user: &str, typed: &str) -> String {
+        let given = json!({"command": "/baton", "text": typed, "user_id": user, "channel_id": SUPPORT, "trigger_id": uuid::Uuid::new_v4()});
+        text(&self.deliver(given).await["text"]).to_owned()
     }
 
     pub fn send(&self, frame: Value) {
@@ -214,7 +216,7 @@ async fn socket(State(slack): State<Slack>, upgrade: WebSocketUpgrade) -> Respon
                 received = socket.recv() => match received {
                     Some(Ok(Message::Text(ack))) => {
                         let ack: Value = serde_json::from_str(&ack).unwrap();
-                        slack.0.lock().acknowledged.insert(text(&ack["envelope_id"]).to_owned());
+                        slack.0.lock().acknowledged.insert(text(&ack["envelope_id"]).to_owned(), ack["payload"].clone());
                     }
                     Some(Ok(_)) => {}
                     _ => return,

@@ -89,6 +89,7 @@ impl Workspace {
                 (message["text"], message["blocks"]) = (body["text"].take(), body["blocks"].take());
                 Ok(json!({}))
             }
+            "conversations.open" => Ok(json!({"channel": {"id": "D1"}})),
             "chat.delete" => {
                 self.messages.retain(|message| message["ts"] != body["ts"]);
                 Ok(json!({}))

@@ -1,0 +1,35 @@
+//! Secrets that stand for a person, and the one-time links that sign staff in.
+
+use jiff::{SignedDuration, Timestamp};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::{
+    config::Settings,
+    store::{Changes, PassKind, Store},
+    ticket::Agent,
+};
+
+const LINK_LIFE: SignedDuration = SignedDuration::from_hours(1);
+
+/// 122 random bits from the operating system.
+pub fn secret() -> String {
+    Uuid::new_v4().simple().to_string()
+}
+
+pub fn hash(secret: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(secret))
+}
+
+pub async fn sign_in_link(
+    store: &Store,
+    settings: &Settings,
+    agent: &Agent,
+) -> anyhow::Result<String> {
+    let (secret, now) = (secret(), Timestamp::now());
+    let mut changes = Changes::default();
+    changes.drop_expired_passes(now);
+    changes.grant_pass(PassKind::Link, &hash(&secret), agent, now + LINK_LIFE)?;
+    let _ = store.commit(changes).await?;
+    Ok(settings.link(&format!("/sign-in/{secret}")))
+}

@@ -1,0 +1,42 @@
+//! What staff can switch while Baton runs. Other replicas follow at their next housekeeping.
+
+use super::Runtime;
+use crate::ticket::{Customer, Ticket};
+
+pub enum Switch<'a> {
+    /// Sends everything to humans: in one chat channel, or everywhere.
+    Pause(Option<&'a str>),
+    Block(&'a Customer),
+}
+
+impl Switch<'_> {
+    fn name(&self) -> String {
+        match self {
+            Self::Pause(channel) => format!("pause:{}", channel.unwrap_or_default()),
+            Self::Block(customer) => format!("block:{customer}"),
+        }
+    }
+}
+
+impl Runtime {
+    pub async fn switch(&self, switch: Switch<'_>, on: bool) -> anyhow::Result<()> {
+        self.store.set_switch(&switch.name(), on).await?;
+        self.read_switches().await
+    }
+
+    pub(super) async fn read_switches(&self) -> anyhow::Result<()> {
+        // Held across the read, so that an older read cannot overwrite a newer one.
+        let mut switches = self.switches.write().await;
+        *switches = self.store.switches().await?;
+        Ok(())
+    }
+
+    pub(super) async fn is_on(&self, switch: Switch<'_>) -> bool {
+        self.switches.read().await.contains(&switch.name())
+    }
+
+    pub(super) async fn is_paused(&self, ticket: &Ticket) -> bool {
+        let channel = ticket.thread.as_ref().map(|thread| thread.channel.as_str());
+        self.is_on(Switch::Pause(None)).await || self.is_on(Switch::Pause(channel)).await
+    }
+}
