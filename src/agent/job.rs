@@ -3,7 +3,9 @@
 use async_trait::async_trait;
 
 use super::Meter;
-use crate::ticket::{Customer, Finding, Logged, Seq, Ticket, TicketId, TurnResult};
+use crate::ticket::{
+    Customer, Event, Finding, Logged, Seq, Ticket, TicketId, ToolResult, TurnResult,
+};
 
 pub struct Job<'a> {
     pub ticket: &'a Ticket,
@@ -12,9 +14,19 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Up to where the log stood when the turn began.
+    /// Up to where the log stood when the turn began. A thread that was private may have become
+    /// public, and then what tools returned is withheld.
     pub(super) async fn events_after(&self, seq: Seq) -> anyhow::Result<Vec<Logged>> {
-        self.records.events(self.ticket.id, seq, self.ticket.seq - seq).await
+        let mut events = self.records.events(self.ticket.id, seq, self.ticket.seq - seq).await?;
+        for logged in events.iter_mut().filter(|_| self.ticket.is_public()) {
+            if let Event::ToolFinished { call, result, .. } = &mut logged.event {
+                call.arguments = serde_json::json!({});
+                if let ToolResult::Done(text) | ToolResult::Failed(text) = result {
+                    text.clear();
+                }
+            }
+        }
+        Ok(events)
     }
 }
 

@@ -42,9 +42,12 @@ impl Conversation<'_> {
             self.carry_checklist_over().await?;
         }
         blocks.extend(
-            narration::open_work(self.checklist(), self.pending_approvals())
-                .as_deref()
-                .map(Block::text),
+            narration::open_work(
+                self.checklist(),
+                self.pending_approvals().filter(|_| !self.job.ticket.is_public()),
+            )
+            .as_deref()
+            .map(Block::text),
         );
         blocks.push(Block::text(&narration::events(news, self.history.session.read_to)));
         self.history.session.shown.extend(news.iter().filter_map(|logged| match &logged.event {

@@ -15,6 +15,7 @@ pub enum Action {
     Other(Seq, usize),
     /// The message that answers, and whether it solved the problem.
     Rate(Seq, bool),
+    Score(u8),
     Human,
     Private,
     Claim,
@@ -40,6 +41,7 @@ impl Action {
             | Self::Menu(..)
             | Self::Other(..)
             | Self::Rate(..)
+            | Self::Score(_)
             | Self::Human
             | Self::Private => false,
             Self::Claim | Self::Release | Self::Resolve | Self::Note | Self::Review(..) => true,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     action::Action,
     controls::{self, Row},
+    inbound::moved_key,
     markup::mention,
 };
 use crate::{
@@ -78,8 +79,23 @@ async fn by_customer(
         Action::Pick(seq, number, _) | Action::Menu(seq, number) | Action::Other(seq, number) => {
             answer(runtime, ticket, seq, number, click).await
         }
+        Action::Score(score) => {
+            runtime.submit(ticket.id, Input::Score(score), Some(click.key)).await?;
+            Ok(Response::Whisper(wording.say("score-thanks")))
+        }
         Action::Private => {
-            runtime.submit(ticket.id, Input::GoPrivate, Some(click.key)).await?;
+            let left = ticket
+                .thread
+                .as_ref()
+                .filter(|thread| thread.public)
+                .ok_or(Rejection::AlreadyPrivate)?;
+            runtime
+                .submit(
+                    ticket.id,
+                    Input::GoPrivate,
+                    Some(moved_key(ticket.customer.platform, &left.id)),
+                )
+                .await?;
             let used = click.action.used(ticket.id, &wording.say("continue-privately"));
             Ok(Response::Update { status: None, rows: vec![Row::Buttons(vec![used])] })
         }

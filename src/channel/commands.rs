@@ -6,6 +6,7 @@ use crate::{
     wording::{ENGLISH, Wording},
 };
 
+const RECENT: i64 = 50;
 const QUEUE_SHOWN: i64 = 10;
 
 #[derive(
@@ -69,8 +70,14 @@ pub async fn run(runtime: &Runtime, command: Command<'_>) -> String {
 
 async fn by_customer(runtime: &Runtime, command: Command<'_>) -> Result<String, Error> {
     let customer = &command.by.customer;
-    let here = command.ticket.filter(|ticket| ticket.customer == *customer);
-    let ticket = here.or(runtime.store.tickets_of(customer, 1).await?.pop());
+    let latest_open = runtime
+        .store
+        .tickets_of(customer, RECENT)
+        .await?
+        .into_iter()
+        .find(|ticket| !ticket.is_resolved());
+    // In someone else's thread, no ticket is theirs to act on.
+    let ticket = command.ticket.or(latest_open).filter(|ticket| ticket.customer == *customer);
     let wording = ticket.as_ref().map_or(ENGLISH, Wording::of);
     match command.verb {
         Verb::Memory => {

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use crate::{
-    ticket::{Choice, Meaning, OpenQuestion, Question, Ticket, TicketId},
+    ticket::{Choice, Meaning, OpenQuestion, Question, SCORES, Ticket, TicketId},
     wording::{Message, Wording},
 };
 
@@ -58,6 +58,13 @@ pub fn for_message(whole: &Ticket, message: &Message, wording: &Wording) -> Vec<
             rate(true, "solved-yes", Style::Primary),
             rate(false, "solved-no", Style::Plain),
         ]);
+    }
+    if message.closes && whole.takes_a_score() {
+        standing.extend(
+            SCORES.map(|score| {
+                Action::Score(score).button(ticket, format!("{score} ★"), Style::Plain)
+            }),
+        );
     }
     if message.offers_human {
         standing.extend(ways_out(whole, wording));

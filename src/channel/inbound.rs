@@ -55,8 +55,12 @@ pub async fn in_thread(
     thread: &str,
 ) -> Result<bool, Error> {
     let (customer, key) = (written.customer(), Some(written.key()));
-    let Some(ticket) = runtime.store.ticket_in_thread(customer.platform, thread).await? else {
-        return Ok(false);
+    let ticket = match runtime.store.ticket_in_thread(customer.platform, thread).await? {
+        Some(ticket) => ticket,
+        None => match runtime.store.receipt(&moved_key(customer.platform, thread)).await? {
+            Some(moved) => runtime.ticket(moved.ticket).await?,
+            None => return Ok(false),
+        },
     };
     if ticket.customer == customer {
         let result = async { runtime.write(ticket.id, upload(written).await?, key).await }.await;
@@ -67,6 +71,11 @@ pub async fn in_thread(
         runtime.submit(ticket.id, Input::Reply { agent, text, in_thread: true }, key).await?;
     }
     Ok(true)
+}
+
+/// The key under which a ticket leaves a thread, and so how later posts there still find it.
+pub fn moved_key(platform: Platform, thread: &str) -> String {
+    format!("{platform}:moved:{thread}")
 }
 
 pub async fn thread_gone(runtime: &Runtime, platform: Platform, thread: &str) -> Result<(), Error> {

@@ -20,8 +20,11 @@ pub struct Post {
 pub fn posts<M: Markup>(ticket: &Ticket, logged: &Logged) -> Vec<Post> {
     let wording = Wording::of(ticket);
     let Some(message) = wording.message(logged) else { return vec![] };
-    let parts =
-        markup::split(&text::<M>(&message, &wording), M::MESSAGE_LIMIT).into_iter().enumerate();
+    let mut text = text::<M>(&message, &wording);
+    if message.closes && ticket.takes_a_score() {
+        text.extend(["\n\n", &wording.say("ask-score")]);
+    }
+    let parts = markup::split(&text, M::MESSAGE_LIMIT).into_iter().enumerate();
     let post = |(part, text)| Post {
         key: format!("{}/{}/{part}", ticket.id, logged.seq),
         text,

@@ -86,12 +86,17 @@ impl Settings {
 #[serde(default, deny_unknown_fields)]
 pub struct Tickets {
     pub idle_close: Period,
+    pub idle_notice: Period,
     pub lease: Period,
 }
 
 impl Default for Tickets {
     fn default() -> Self {
-        Self { idle_close: Period::seconds(48 * 3600), lease: Period::seconds(8) }
+        Self {
+            idle_close: Period::seconds(48 * 3600),
+            idle_notice: Period::seconds(24 * 3600),
+            lease: Period::seconds(8),
+        }
     }
 }
 

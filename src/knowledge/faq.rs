@@ -20,7 +20,7 @@ pub fn entry(line: &str) -> anyhow::Result<Entry> {
     ensure!(!id.trim().is_empty(), "the id is empty");
     ensure!(!answer.trim().is_empty(), "the answer is empty");
     questions.retain(|question| !question.trim().is_empty());
-    let title = title.filter(|title| !title.trim().is_empty());
+    let title = title.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty());
     if let Some(title) = title.as_ref().filter(|title| !questions.contains(title)) {
         questions.push(title.clone());
     }

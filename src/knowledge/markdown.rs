@@ -24,7 +24,7 @@ struct Heading {
 
 /// `None` if the article has no text under its headings.
 pub fn entry(id: &str, source: &str) -> Option<Entry> {
-    let source = COMMENT.replace_all(source, "").lines().collect::<Vec<_>>().join("\n");
+    let source = COMMENT.replace_all(source, "");
     let (body_start, headings) = outline(&source);
     let top = headings.first().filter(|heading| heading.level == HeadingLevel::H1);
     let title = top.map_or_else(|| title_from(id), |heading| heading.text.clone());
@@ -78,8 +78,8 @@ mod tests {
 
     #[test]
     fn passages_follow_headings_and_leave_out_what_readers_cannot_see() {
-        let source = "---\r\nowner: ops\r\n---\r\n# Returns\r\nIntro.<!-- internal -->\r\n\r\n\
-                      ## By `post`\r\n```\r\n# not a heading\r\n```\r\n## Empty\r\n";
+        let source = "---\nowner: ops\n---\n# Returns\nIntro.<!-- internal -->\n\n\
+                      ## By `post`\n```\n# not a heading\n```\n## Empty\n";
         let entry = entry("help/returns", source).unwrap();
         let passages: Vec<_> =
             entry.passages.iter().map(|p| (p.heading.as_deref(), &*p.text)).collect();

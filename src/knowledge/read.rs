@@ -96,7 +96,7 @@ impl Library {
 fn decode(bytes: &[u8]) -> anyhow::Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!malformed, "it is not UTF-8. Save it as UTF-8.");
-    Ok(text.into_owned())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]
@@ -117,7 +117,7 @@ mod tests {
         let write = |name: &str, bytes: &[u8]| fs::write(root.path().join(name), bytes).unwrap();
         fs::create_dir(root.path().join("help")).unwrap();
         write("faq.jsonl", format!("\u{feff}{good}\r\n\r\n{{\"id\":\"b\"}}\r\n{good}").as_bytes());
-        write("help/Gift cards.MD", b"# Gifts\nText.");
+        write("help/Gift cards.MD", b"# Gifts\rText.");
         write("latin.md", b"caf\xe9");
         write(".secret.md", b"Hidden.");
 

@@ -5,12 +5,12 @@ use std::num::NonZeroU32;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
-use super::{Error, Runtime, Switch};
+use super::{Error, Runtime};
 use crate::{
     agent::Meter,
     config,
     store::Changes,
-    ticket::{Customer, Rejection, Ticket},
+    ticket::{Customer, Ticket},
 };
 
 const NOTICES_PER_HOUR: NonZeroU32 = NonZeroU32::new(12).unwrap();
@@ -75,9 +75,6 @@ impl Runtime {
         customer: &Customer,
         opens_a_ticket: bool,
     ) -> Result<(), Error> {
-        if self.is_on(Switch::Block(customer)).await {
-            return Err(Rejection::Blocked.into());
-        }
         self.admit(customer)?;
         let limits = &self.settings.limits;
         if opens_a_ticket

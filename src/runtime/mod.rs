@@ -133,6 +133,7 @@ impl Runtime {
     fn rules(&self) -> Rules {
         Rules {
             idle_close: self.settings.tickets.idle_close.signed(),
+            idle_notice: self.settings.tickets.idle_notice.signed(),
             lease: self.settings.tickets.lease.signed(),
             hand_off_on_loop: self.settings.handoff.on_loop,
             queue: self.settings.handoff.queue.clone(),

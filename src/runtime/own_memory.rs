@@ -4,12 +4,13 @@ use super::{Error, Runtime};
 use crate::{
     memory::{self, Files},
     store::Changes,
-    ticket::{Customer, Rejection},
+    ticket::{Customer, Input, Rejection},
 };
 
 impl Runtime {
     /// Adds the customer's own words, in a file whose name tells the model that they take precedence.
     pub async fn remember(&self, customer: &Customer, text: &str) -> Result<(), Error> {
+        self.refuse_if_blocked(customer).await?;
         let (said, mut files) =
             (memory::hear(text)?, Files::new(self.store.memory(customer).await?));
         files.add_correction(&said.text).map_err(|_| Rejection::MemoryFull)?;
@@ -28,6 +29,9 @@ impl Runtime {
             changes.forget_context(ticket.id);
         }
         let _ = self.store.commit(changes).await?;
+        let mut running = self.store.tickets_of(customer, i64::MAX).await?;
+        running.retain(|ticket| ticket.running_turn().is_some());
+        self.submit_to_all(&running, Input::MemoryErased).await?;
         self.store.scrub().await
     }
 }

@@ -111,6 +111,9 @@ impl Runtime {
                 Some(unsaved) => unsaved,
                 None => self.current(&live, id).await?,
             };
+            if input.is_from_the_customer() {
+                self.refuse_if_blocked(&before.ticket.customer).await?;
+            }
             if matches!(input, Input::Message(_)) {
                 self.admit_message(&before.ticket.customer, before.version == UNSAVED).await?;
             }

@@ -1,7 +1,7 @@
 //! What staff can switch while Baton runs. Other replicas follow at their next housekeeping.
 
 use super::Runtime;
-use crate::ticket::{Customer, Ticket};
+use crate::ticket::{Customer, Rejection, Ticket};
 
 pub enum Switch<'a> {
     /// Sends everything to humans: in one chat channel, or everywhere.
@@ -31,7 +31,11 @@ impl Runtime {
         Ok(())
     }
 
-    pub(super) async fn is_on(&self, switch: Switch<'_>) -> bool {
+    pub(super) async fn refuse_if_blocked(&self, customer: &Customer) -> Result<(), Rejection> {
+        if self.is_on(Switch::Block(customer)).await { Err(Rejection::Blocked) } else { Ok(()) }
+    }
+
+    async fn is_on(&self, switch: Switch<'_>) -> bool {
         self.switches.read().await.contains(&switch.name())
     }
 

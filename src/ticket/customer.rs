@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason, Rejection,
-    Said, Seq, Standing, Status, Thread, decide::Step,
+    SCORES, Said, Seq, Standing, Status, Thread, decide::Step,
 };
 
 const SUBJECT_CHARS: usize = 120;
@@ -132,6 +132,17 @@ impl Step<'_> {
         }
     }
 
+    pub(super) fn score(&mut self, score: u8) -> Result<(), Rejection> {
+        if !SCORES.contains(&score) {
+            return Err(Rejection::BadScore);
+        } else if !self.ticket.takes_a_score() {
+            return Err(Rejection::StaleFeedback);
+        }
+        self.ticket.score = Some(score);
+        self.log(Event::Scored { score });
+        Ok(())
+    }
+
     pub(super) fn leave(&mut self) -> Result<(), Rejection> {
         if self.ticket.is_resolved() {
             return Err(Rejection::AlreadyResolved);
@@ -145,7 +156,7 @@ impl Step<'_> {
             self.ticket.thread.take_if(|thread| thread.public).ok_or(Rejection::AlreadyPrivate)?;
         self.ticket.thread = Some(Thread::private_in(public.channel));
         self.log(Event::WentPrivate);
-        self.change_audience();
+        self.restart_model();
         Ok(())
     }
 

@@ -11,6 +11,8 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub idle_close: SignedDuration,
+    /// How long before an idle close the customer is reminded.
+    pub idle_notice: SignedDuration,
     pub lease: SignedDuration,
     pub hand_off_on_loop: bool,
     pub queue: String,
@@ -63,6 +65,7 @@ pub fn decide(
         Input::Answers { seq, answers, partial } => step.answers(seq, answers, partial)?,
         Input::Feedback { solved, about } => step.feedback(solved, about)?,
         Input::Escalate => step.escalate(),
+        Input::Score(score) => step.score(score)?,
         Input::Close => step.leave()?,
         Input::GoPrivate => step.go_private()?,
         Input::Retract(retraction) => step.retract(retraction),
@@ -86,6 +89,7 @@ pub fn decide(
         Input::Tick => step.tick()?,
         Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
         Input::ThreadOpened(thread) => step.ticket.thread = Some(thread),
+        Input::MemoryErased => step.restart_model(),
         Input::ThreadShared => step.thread_shared(),
         Input::ThreadGone => step.thread_gone(),
     }
@@ -160,8 +164,11 @@ impl Step<'_> {
 
     pub fn wait_for_customer(&mut self) {
         let idle_at = self.now + self.rules.idle_close;
+        let worth_it = self.ticket.standing != Standing::Nothing
+            && self.rules.idle_notice < self.rules.idle_close;
+        let remind_at = worth_it.then(|| idle_at - self.rules.idle_notice);
         if let Some(bot) = self.ticket.bot_mut() {
-            bot.idle_at = Some(idle_at);
+            (bot.idle_at, bot.remind_at) = (Some(idle_at), remind_at);
         }
     }
 
@@ -169,6 +176,11 @@ impl Step<'_> {
         self.expire_leases(self.now)?;
         if self.ticket.idle_at().is_some_and(|at| at <= self.now) {
             self.close(self.silent_outcome(), Closer::Idleness);
+        } else if self.ticket.remind_at().is_some_and(|at| at <= self.now)
+            && let Some(bot) = self.ticket.bot_mut()
+        {
+            bot.remind_at = None;
+            self.log(Event::Reminded);
         }
         Ok(())
     }
@@ -192,12 +204,14 @@ impl Step<'_> {
     fn thread_shared(&mut self) {
         if let Some(thread) = self.ticket.thread.as_mut().filter(|thread| !thread.public) {
             thread.public = true;
-            self.change_audience();
+            // It may have been carried over from another ticket.
+            self.ticket.checklist.clear();
+            self.restart_model();
         }
     }
 
-    /// The model begins anew, since what it may use depends on who can read.
-    pub fn change_audience(&mut self) {
+    /// For when what the model may use has changed: it drops its history and any running turn.
+    pub fn restart_model(&mut self) {
         self.effects.push(Effect::ForgetContext);
         if self.ticket.running_turn().is_some() {
             self.start_turn();
@@ -228,12 +242,14 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         Event::BotReplied { .. }
         | Event::InvitedDetails
         | Event::WentPrivate
+        | Event::Reminded
         | Event::HandedOff { .. }
         | Event::Claimed { .. }
         | Event::Released { .. }
         | Event::Resolved { .. } => true,
         Event::CustomerChose { .. }
         | Event::Rated { .. }
+        | Event::Scored { .. }
         | Event::Pinned(_)
         | Event::Noted { .. }
         | Event::Reopened

@@ -69,6 +69,11 @@ pub enum Event {
         outcome: Outcome,
         by: Closer,
     },
+    /// The customer is told that the ticket will close.
+    Reminded,
+    Scored {
+        score: u8,
+    },
     Reopened,
     WentPrivate,
     /// Marks a deletion, and stands in for each event that went with it.

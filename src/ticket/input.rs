@@ -7,6 +7,7 @@ use super::{
     Seq, Spend, Thread, ToolResult,
 };
 
+pub const SCORES: std::ops::RangeInclusive<u8> = 1..=5;
 pub const MAX_TEXT_CHARS: usize = 32_000;
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub enum Input {
         solved: bool,
         about: Option<Seq>,
     },
+    /// How the support was, once the ticket is resolved.
+    Score(u8),
     Escalate,
     /// The customer ends the ticket without saying that it was solved.
     Close,
@@ -53,6 +56,7 @@ pub enum Input {
         approved: bool,
     },
     Erase,
+    MemoryErased,
 
     /// The turn is still running and wants to keep its lease.
     TurnAlive(Epoch),
@@ -77,6 +81,21 @@ pub enum Input {
     /// Someone who is neither the customer nor staff is about to join the thread.
     ThreadShared,
     ThreadGone,
+}
+
+impl Input {
+    pub fn is_from_the_customer(&self) -> bool {
+        matches!(
+            self,
+            Self::Message(_)
+                | Self::Answers { .. }
+                | Self::Feedback { .. }
+                | Self::Score(_)
+                | Self::Escalate
+                | Self::Close
+                | Self::GoPrivate
+        )
+    }
 }
 
 /// Text that is neither blank nor over the size limit.

@@ -54,7 +54,7 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         TurnResult::hand_off(Reason::NoAnswer),
     ]);
     let label = prop::sample::select(vec!["Refunds", "None", "free text"]);
-    let seconds = prop::sample::select(vec![1, 9, 200_000]);
+    let seconds = prop::sample::select(vec![1, 9, 100_000, 200_000]);
     let one = prop_oneof![
         4 => message.prop_map(Move::Plain),
         6 => (0..2u32, result, prop::sample::subsequence(vec![refund()], 0..=1))

@@ -31,6 +31,7 @@ pub enum Rejection {
     ClaimedByOther {
         agent: String,
     },
+    BadScore,
     NotClaimed,
     NotResolved,
     AlreadyPrivate,

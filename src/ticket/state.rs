@@ -38,6 +38,8 @@ pub struct Ticket {
     pub approvals: Vec<Approval>,
     /// What the model has cost, in millionths of a US dollar.
     pub spent_micros: i64,
+    /// From 1 to 5.
+    pub score: Option<u8>,
     pub erased: bool,
 }
 
@@ -69,6 +71,8 @@ pub struct BotState {
     pub turn: Option<Turn>,
     pub question: Option<OpenQuestion>,
     pub idle_at: Option<Timestamp>,
+    /// When to say that it will close, if that is still to be said.
+    pub remind_at: Option<Timestamp>,
     /// How the ticket had ended before the message that is being answered.
     pub reopened_from: Option<Outcome>,
     /// Answers that the customer said did not help.
@@ -184,6 +188,7 @@ impl Ticket {
             checklist: vec![],
             approvals: vec![],
             spent_micros: 0,
+            score: None,
             erased: false,
         }
     }
@@ -241,7 +246,7 @@ impl Ticket {
     /// When the ticket next needs an [`Input::Tick`](super::Input::Tick).
     pub fn wake_at(&self) -> Option<Timestamp> {
         let tools = self.approvals.iter().filter_map(|approval| approval.lease_until);
-        tools.chain(self.turn_lease()).chain(self.idle_at()).min()
+        tools.chain(self.turn_lease()).chain(self.remind_at()).chain(self.idle_at()).min()
     }
 
     pub(super) fn turn_lease(&self) -> Option<Timestamp> {
@@ -251,6 +256,15 @@ impl Ticket {
     /// A customer who waits for an approval is not the one being idle.
     pub(super) fn idle_at(&self) -> Option<Timestamp> {
         self.bot()?.idle_at.filter(|_| self.approvals.is_empty())
+    }
+
+    pub(super) fn remind_at(&self) -> Option<Timestamp> {
+        self.idle_at().and(self.bot()?.remind_at)
+    }
+
+    /// Whether the customer can be asked for a score: once, after a ticket that was more than small talk.
+    pub fn takes_a_score(&self) -> bool {
+        self.is_resolved() && self.score.is_none() && self.outcome() != Outcome::Uncounted
     }
 
     pub fn waiting_approvals(&self) -> impl Iterator<Item = &Approval> {

@@ -15,6 +15,7 @@ pub(super) struct Story {
 pub(super) fn rules() -> Rules {
     Rules {
         idle_close: SignedDuration::from_hours(48),
+        idle_notice: SignedDuration::from_hours(24),
         lease: SignedDuration::from_secs(8),
         hand_off_on_loop: true,
         queue: "support".into(),
@@ -305,4 +306,24 @@ fn a_transfer_passes_the_claim_on_and_closing_is_no_confirmation() {
     story.then(Input::Claim(agent("a"))).then(Input::Transfer(agent("b")));
     assert_eq!(story.ticket.assignee(), Some(&agent("b")));
     assert_eq!(Story::new().bot(answer("a")).then(Input::Close).ticket.outcome(), Outcome::Assumed);
+}
+
+#[test]
+fn one_reminder_comes_before_an_idle_close_and_none_after_a_mere_greeting() {
+    let reminders = |story: &mut Story| {
+        story.wait_hours(23).wait_hours(1).wait_hours(1).wait_hours(23);
+        assert!(story.ticket.is_resolved());
+        story.log.iter().filter(|logged| logged.event == Event::Reminded).count()
+    };
+    assert_eq!(reminders(Story::new().bot(answer("a"))), 1);
+    assert_eq!(reminders(Story::new().bot(TurnResult::Greeting("Hi".into()))), 0);
+}
+
+#[test]
+fn a_resolved_ticket_takes_one_score() {
+    let mut story = Story::new();
+    assert_eq!(story.bot(answer("a")).refused(Input::Score(5)), Rejection::StaleFeedback);
+    assert_eq!(story.rate(true).refused(Input::Score(6)), Rejection::BadScore);
+    assert_eq!(story.then(Input::Score(4)).refused(Input::Score(5)), Rejection::StaleFeedback);
+    assert_eq!(story.ticket.score, Some(4));
 }

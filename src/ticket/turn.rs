@@ -62,13 +62,10 @@ impl Step<'_> {
             TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
             TurnResult::Reply(reply) => {
-                let answers = reply.is_answer();
+                let next = self.ticket.seq + 1;
+                self.ticket.standing =
+                    if reply.is_answer() { Standing::Answered(next) } else { Standing::Unanswered };
                 self.say(reply, false);
-                self.ticket.standing = if answers {
-                    Standing::Answered(self.ticket.seq)
-                } else {
-                    Standing::Unanswered
-                };
             }
             TurnResult::Greeting(text) | TurnResult::SmallTalk(text) => {
                 self.say(Reply::plain(text), true);

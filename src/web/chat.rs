@@ -20,6 +20,7 @@ use super::{
     extract::{Form, Key, Query, TicketPath},
     live::{self, After, View},
     page::render,
+    transcript,
 };
 use crate::{
     memory,
@@ -40,6 +41,8 @@ pub fn routes() -> Router<Runtime> {
         .route("/chat/{id}/messages", post(write))
         .route("/chat/{id}/answers", post(answer))
         .route("/chat/{id}/feedback", post(rate))
+        .route("/chat/{id}/score", post(score))
+        .route("/chat/{id}/transcript", get(transcript))
         .route("/chat/{id}/escalate", post(escalate))
 }
 
@@ -235,6 +238,25 @@ async fn rate(
         key,
     )
     .await
+}
+
+#[derive(Deserialize)]
+struct Score {
+    score: u8,
+}
+
+async fn score(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    key: Key,
+    Form(Score { score }): Form<Score>,
+) -> Reply<StatusCode> {
+    send(&runtime, &ticket, Input::Score(score), key).await
+}
+
+async fn transcript(State(runtime): State<Runtime>, Own(ticket): Own) -> Reply<Response> {
+    let page = Conversation::load(&runtime, ticket, 0).await?;
+    transcript::download(&page.ticket, &page.bubbles, &page.words)
 }
 
 async fn escalate(State(runtime): State<Runtime>, Own(ticket): Own, key: Key) -> Reply<StatusCode> {

@@ -60,6 +60,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         Rejection::Erased => StatusCode::GONE,
         Rejection::TextTooLong { .. } => StatusCode::PAYLOAD_TOO_LARGE,
         Rejection::EmptyText
+        | Rejection::BadScore
         | Rejection::BadName { .. }
         | Rejection::MissingAnswer { .. }
         | Rejection::UnknownQuestion { .. } => StatusCode::UNPROCESSABLE_ENTITY,

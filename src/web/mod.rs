@@ -11,6 +11,7 @@ mod live;
 mod markdown;
 mod page;
 mod sign_in;
+mod transcript;
 
 use axum::{
     Router,

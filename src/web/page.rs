@@ -13,8 +13,9 @@ use axum::{
 use super::error::{Problem, Reply};
 use crate::runtime::Runtime;
 
+pub const STYLE: &str = include_str!("assets/baton.css");
 const ASSETS: [(&str, &str, &str); 3] = [
-    ("/assets/baton.css", "text/css; charset=utf-8", include_str!("assets/baton.css")),
+    ("/assets/baton.css", "text/css; charset=utf-8", STYLE),
     ("/assets/baton.js", "text/javascript; charset=utf-8", include_str!("assets/baton.js")),
     ("/assets/icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
 ];

@@ -23,6 +23,8 @@ pub struct Message {
     pub asks_if_solved: bool,
     /// Whether "Talk to a human" goes with it.
     pub offers_human: bool,
+    /// Whether it ends the ticket, so that a score may be asked for with it.
+    pub closes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema, strum::Display)]
@@ -48,6 +50,7 @@ impl Message {
             questions: vec![],
             asks_if_solved: false,
             offers_human: false,
+            closes: matches!(logged.event, Event::Resolved { .. }),
         }
     }
 }
@@ -85,6 +88,7 @@ impl Wording {
                 Message { name: Some(agent.name.clone()), ..plain(Sender::Agent, text.clone()) }
             }
             Event::WentPrivate => Message { offers_human: true, ..notice("went-private", "") },
+            Event::Reminded => Message { offers_human: true, ..notice("idle-reminder", "") },
             Event::Claimed { agent } => notice("claimed", &agent.name),
             Event::Released { agent } => notice("released", &agent.name),
             Event::Resolved { by, .. } => match by {
@@ -95,6 +99,7 @@ impl Wording {
                 Closer::SmallTalk | Closer::ThreadGone => return None,
             },
             Event::Rated { .. }
+            | Event::Scored { .. }
             | Event::Pinned(_)
             | Event::Noted { .. }
             | Event::Reopened

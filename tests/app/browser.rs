@@ -31,6 +31,9 @@ async fn a_customer_is_answered_then_handed_to_an_agent() {
     customer.press("Yes, solved").await;
     customer.sees("#state", "Resolved").await;
     agent.sees("#count-confirmed", "1").await;
+    customer.screenshot("score").await;
+    customer.press("5 ★").await;
+    customer.sees("#controls", "Thank you").await;
 
     agent.press("Queue").await;
     agent.sees("#lists", "Nobody is waiting").await;

@@ -31,6 +31,10 @@ async fn buttons_work_after_a_restart(channel: Channel) {
     chat.sees("works for one hour").await;
     chat.press("Yes, solved").await;
     chat.counts("confirmed").await;
+    chat.sees("How did we do?").await;
+    chat.press("4 ★").await;
+    let scored = "baton_events_total{kind=\"scored\"} 1";
+    assert!(chat.server.api.get("/metrics").await.body.as_str().unwrap().contains(scored));
     assert_eq!(
         chat.sees("Glad that solved it").await.matches("you need not send it back").count(),
         1

@@ -29,13 +29,16 @@ async fn a_visitor_reaches_only_their_own_ticket(database: Database) {
         (format!("{}{path}", server.url), Ticket::new(&server.api, &path["/chat/".len()..]));
     ticket.post("/notes", json!({"agent": "Ann", "text": "staff-only words"})).await.expect(202);
 
-    let own = Response::of(browse(Method::GET, &page, &owner)).await.expect(200);
-    assert!(text(&own).contains(UNKNOWN) && !text(&own).contains("staff-only"));
+    for route in ["", "/transcript"] {
+        let own =
+            Response::of(browse(Method::GET, &format!("{page}{route}"), &owner)).await.expect(200);
+        assert!(text(&own).contains(UNKNOWN) && !text(&own).contains("staff-only"));
+    }
     for cookie in [stranger.as_str(), ""] {
-        for route in ["", "/live?after=0"] {
+        for route in ["", "/live?after=0", "/transcript"] {
             Response::of(browse(Method::GET, &format!("{page}{route}"), cookie)).await.expect(404);
         }
-        for route in ["/messages", "/answers", "/feedback", "/escalate"] {
+        for route in ["/messages", "/answers", "/feedback", "/score", "/escalate"] {
             Response::of(
                 browse(Method::POST, &format!("{page}{route}"), cookie).form(&[("text", "x")]),
             )
@@ -54,6 +57,13 @@ async fn a_visitor_reaches_only_their_own_ticket(database: Database) {
     Response::of(browse(Method::POST, &staff_ticket, &owner).form(&[("action", "resolve")]))
         .await
         .expect(401);
+    let staff_copy = format!("{staff_ticket}/transcript");
+    Response::of(browse(Method::GET, &staff_copy, &owner)).await.expect(401);
+    let (staff, _) = arrive(browse(Method::GET, &server.desk, "")).await;
+    assert!(
+        text(&Response::of(browse(Method::GET, &staff_copy, &staff)).await.expect(200))
+            .contains("staff-only words")
+    );
     let forged = Client::new().post(format!("{page}/escalate")).header(header::COOKIE, &owner);
     assert_eq!(Response::of(forged).await.problem(), (403, "forged_request"));
 }

@@ -316,7 +316,7 @@ async fn going_private_carries_the_ticket_over_and_only_then_uses_memory() {
     assert_eq!(slack.posts(SUPPORT, Some(&public)).len(), 1);
 
     slack.command("UALICE", "forget").await;
-    slack.write("UALICE", "D1", root["ts"].as_str(), "And now?").await;
+    slack.write("UALICE", SUPPORT, Some(&public), "And now?").await;
     slack.post_with("D1", root["ts"].as_str(), "Forgotten.").await;
     assert!(!model.last_prompt().contains("Oslo"));
 }
@@ -344,5 +344,8 @@ async fn staff_can_pause_and_block_and_both_outlast_a_restart() {
     let thread = slack.write("UBOB", SUPPORT, None, CLEAR).await;
     slack.post_with(SUPPORT, Some(&thread), "Forgot password").await;
     assert_eq!(slack.command("UBOB", "close").await, "Done.");
+    assert_eq!(slack.command("UBOB", "human").await, "There is no such ticket.");
     assert_eq!(server.api.stats().await["assumed"], 1);
+    slack.command(STAFF, "block <@UALICE>").await;
+    assert_eq!(slack.command("UALICE", "close").await, "You can't use support here.");
 }

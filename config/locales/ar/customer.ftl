@@ -47,6 +47,9 @@ claimed = انضم { $agent } إلى المحادثة.
 released = عدت إلى قائمة الانتظار. سيرد عليك أحد هنا في أقرب وقت.
 resolved-by-customer = يسعدني أن المشكلة حُلّت. اكتب لنا إذا احتجت إلى شيء آخر.
 resolved-by-agent = أغلق { $agent } هذه المحادثة بعد حلها. اكتب لنا إذا احتجت إلى شيء آخر.
+idle-reminder = هل ما زلت بحاجة إلى مساعدة؟ ستُغلق هذه المحادثة إن لم يصلنا رد.
+ask-score = كيف كانت خدمتنا؟
+score-thanks = شكرًا على تقييمك.
 resolved-idle = أُغلقت هذه المحادثة لعدم النشاط. اكتب لإعادة فتحها.
 sources = { $count ->
     [one] المصدر
@@ -71,6 +74,7 @@ chat-placeholder = اكتب رسالة
 chat-send = إرسال
 chat-new = محادثة جديدة
 chat-earlier = محادثاتك
+chat-transcript = حفظ هذه المحادثة
 chat-back = الانتقال إلى محادثة الدعم
 chat-you = أنت
 chat-assistant = المساعد (آلي)

@@ -41,6 +41,9 @@ claimed = { $agent } ist dem Gespräch beigetreten.
 released = Sie sind wieder in der Warteschlange. Jemand antwortet hier so bald wie möglich.
 resolved-by-customer = Schön, dass es gelöst ist. Schreiben Sie wieder, wenn Sie noch etwas brauchen.
 resolved-by-agent = { $agent } hat dieses Gespräch als gelöst markiert. Schreiben Sie wieder, wenn Sie noch etwas brauchen.
+idle-reminder = Brauchen Sie noch Hilfe? Ohne Antwort wird dieses Gespräch geschlossen.
+ask-score = Wie zufrieden sind Sie?
+score-thanks = Danke für Ihre Bewertung.
 resolved-idle = Dieses Gespräch wurde wegen Inaktivität geschlossen. Schreiben Sie, um es wieder zu öffnen.
 sources = { $count ->
     [one] Quelle
@@ -65,6 +68,7 @@ chat-placeholder = Nachricht schreiben
 chat-send = Senden
 chat-new = Neues Gespräch
 chat-earlier = Ihre Gespräche
+chat-transcript = Dieses Gespräch speichern
 chat-back = Zum Support-Chat
 chat-you = Sie
 chat-assistant = Assistent (automatisch)

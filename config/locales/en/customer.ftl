@@ -47,6 +47,9 @@ claimed = { $agent } has joined the conversation.
 released = You're back in the queue. Someone will reply here as soon as they are free.
 resolved-by-customer = Glad that solved it. Write again if you need anything else.
 resolved-by-agent = { $agent } marked this conversation as resolved. Write again if you need anything else.
+idle-reminder = Do you still need help? This conversation will close if we don't hear from you.
+ask-score = How did we do?
+score-thanks = Thank you for your rating.
 resolved-idle = This conversation was closed because it went quiet. Write again to reopen it.
 
 ## Standing actions
@@ -77,6 +80,7 @@ chat-placeholder = Write a message
 chat-send = Send
 chat-new = New conversation
 chat-earlier = Your conversations
+chat-transcript = Save this conversation
 chat-back = Go to the support chat
 chat-you = You
 chat-assistant = Assistant (automated)
@@ -101,6 +105,7 @@ refused-stale_feedback = That answer has been rated, or the conversation has mov
 refused-stale_approval = Someone has already decided on that action.
 refused-already_resolved = This ticket is already resolved.
 refused-claimed_by_other = { $agent } has already claimed this ticket.
+refused-bad_score = A score is a whole number from 1 to 5.
 refused-not_claimed = Nobody has claimed this ticket.
 refused-stale_turn = The conversation has moved on.
 refused-not-yours = Only the person who opened this ticket can use these buttons.

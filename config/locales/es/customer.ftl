@@ -41,6 +41,9 @@ claimed = { $agent } se ha unido a la conversación.
 released = Vuelves a estar en la cola. Alguien responderá aquí en cuanto esté disponible.
 resolved-by-customer = Me alegra que se haya resuelto. Escribe de nuevo si necesitas algo más.
 resolved-by-agent = { $agent } marcó esta conversación como resuelta. Escribe de nuevo si necesitas algo más.
+idle-reminder = ¿Todavía necesitas ayuda? Esta conversación se cerrará si no sabemos de ti.
+ask-score = ¿Qué tal lo hicimos?
+score-thanks = Gracias por tu valoración.
 resolved-idle = Esta conversación se cerró por inactividad. Escribe de nuevo para reabrirla.
 sources = { $count ->
     [one] Fuente
@@ -65,6 +68,7 @@ chat-placeholder = Escribe un mensaje
 chat-send = Enviar
 chat-new = Nueva conversación
 chat-earlier = Tus conversaciones
+chat-transcript = Guardar esta conversación
 chat-back = Ir al chat de soporte
 chat-you = Tú
 chat-assistant = Asistente (automático)

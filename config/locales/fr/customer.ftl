@@ -41,6 +41,9 @@ claimed = { $agent } a rejoint la conversation.
 released = Vous êtes de nouveau dans la file d'attente. Quelqu'un vous répondra ici dès que possible.
 resolved-by-customer = Ravi que ce soit résolu. Écrivez-nous si vous avez besoin d'autre chose.
 resolved-by-agent = { $agent } a marqué cette conversation comme résolue. Écrivez-nous si vous avez besoin d'autre chose.
+idle-reminder = Avez-vous encore besoin d'aide ? Sans réponse, cette conversation sera fermée.
+ask-score = Comment évaluez-vous notre aide ?
+score-thanks = Merci pour votre évaluation.
 resolved-idle = Cette conversation a été fermée faute d'activité. Écrivez pour la rouvrir.
 sources = { $count ->
     [one] Source
@@ -65,6 +68,7 @@ chat-placeholder = Écrivez un message
 chat-send = Envoyer
 chat-new = Nouvelle conversation
 chat-earlier = Vos conversations
+chat-transcript = Enregistrer cette conversation
 chat-back = Aller au chat d'assistance
 chat-you = Vous
 chat-assistant = Assistant (automatique)

@@ -41,6 +41,9 @@ claimed = { $agent } partecipa ora alla conversazione.
 released = Sei di nuovo in coda. Qualcuno risponderà qui appena possibile.
 resolved-by-customer = Mi fa piacere che sia risolto. Scrivi ancora se ti serve altro.
 resolved-by-agent = { $agent } ha segnato questa conversazione come risolta. Scrivi ancora se ti serve altro.
+idle-reminder = Ti serve ancora aiuto? Senza risposta, questa conversazione verrà chiusa.
+ask-score = Come siamo andati?
+score-thanks = Grazie per la valutazione.
 resolved-idle = Questa conversazione è stata chiusa per inattività. Scrivi per riaprirla.
 sources = { $count ->
     [one] Fonte
@@ -65,6 +68,7 @@ chat-placeholder = Scrivi un messaggio
 chat-send = Invia
 chat-new = Nuova conversazione
 chat-earlier = Le tue conversazioni
+chat-transcript = Salva questa conversazione
 chat-back = Vai alla chat di assistenza
 chat-you = Tu
 chat-assistant = Assistente (automatico)

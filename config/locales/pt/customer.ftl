@@ -41,6 +41,9 @@ claimed = { $agent } entrou na conversa.
 released = Você voltou para a fila. Alguém responderá aqui assim que estiver disponível.
 resolved-by-customer = Que bom que resolveu. Escreva de novo se precisar de mais alguma coisa.
 resolved-by-agent = { $agent } marcou esta conversa como resolvida. Escreva de novo se precisar de mais alguma coisa.
+idle-reminder = Você ainda precisa de ajuda? Esta conversa será encerrada se não tivermos resposta.
+ask-score = Como foi o atendimento?
+score-thanks = Obrigado pela sua avaliação.
 resolved-idle = Esta conversa foi encerrada por inatividade. Escreva de novo para reabri-la.
 sources = { $count ->
     [one] Fonte
@@ -65,6 +68,7 @@ chat-placeholder = Escreva uma mensagem
 chat-send = Enviar
 chat-new = Nova conversa
 chat-earlier = Suas conversas
+chat-transcript = Salvar esta conversa
 chat-back = Ir para o chat de suporte
 chat-you = Você
 chat-assistant = Assistente (automático)

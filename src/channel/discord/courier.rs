@@ -22,7 +22,7 @@ use crate::{
     },
     handoff::Card,
     runtime::{Courier, Parcel, SendError},
-    ticket::{Approval, Event, Logged, Platform, Thread, Ticket},
+    ticket::{Agent, Approval, Event, Logged, Platform, Thread, Ticket},
     wording::{Wording, clip},
 };
 
@@ -35,19 +35,15 @@ impl Courier for Discord {
     async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError> {
         let (ticket, parent) =
             (&parcel.ticket, channel.parse::<ChannelId>().context("a channel's id")?);
-        // The name is how the thread is found again after a crash.
+        // The name is how the thread is found again by a later attempt.
         let name = format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short());
-        let mut earlier = None;
-        if parcel.maybe_sent {
-            let mut active =
-                self.http.get_guild_active_threads(self.guild).await?.threads.into_iter();
-            let tail = ticket.id.short();
-            earlier = active.find(|thread| {
-                thread.kind == ChannelType::PrivateThread
-                    && thread.owner_id == Some(self.bot)
-                    && thread.name.ends_with(&tail)
-            });
-        }
+        let tail = ticket.id.short();
+        let mut active = self.http.get_guild_active_threads(self.guild).await?.threads.into_iter();
+        let earlier = active.find(|thread| {
+            thread.kind == ChannelType::PrivateThread
+                && thread.owner_id == Some(self.bot)
+                && thread.name.ends_with(&tail)
+        });
         let thread = match earlier {
             Some(thread) => thread.id,
             None => {
@@ -60,12 +56,10 @@ impl Courier for Discord {
                     .id
             }
         };
-        let members = [
-            ticket.customer.id.rsplit(':').next(),
-            ticket.assignee().and_then(|agent| user_on(Platform::Discord, agent)),
-        ];
-        for user in members.into_iter().flatten().filter_map(|user| user.parse().ok()) {
-            thread.add_thread_member(&self.http, user).await?;
+        let customer = ticket.customer.id.rsplit(':').next().unwrap_or_default();
+        thread.add_thread_member(&self.http, customer.parse().context("a user's id")?).await?;
+        if let Some(agent) = ticket.assignee() {
+            self.invite(agent, thread).await;
         }
         Ok(Thread { channel: channel.to_owned(), id: thread.to_string(), public: false })
     }
@@ -78,13 +72,7 @@ impl Courier for Discord {
             Event::CustomerWrote { .. } if place.public => {
                 return self.open_thread(parcel, place).await.map(|()| None);
             }
-            Event::Claimed { agent } => {
-                if let Some(Ok(user)) = user_on(Platform::Discord, agent).map(str::parse)
-                    && let Err(error) = thread.add_thread_member(&self.http, user).await
-                {
-                    tracing::warn!(ticket = %ticket.id, "could not add the claimer to the thread: {error}");
-                }
-            }
+            Event::Claimed { agent } => self.invite(agent, thread).await,
             _ => {}
         }
         let (mut sent, mut last) = (self.already_posted(parcel, thread).await?.into_iter(), None);
@@ -213,6 +201,15 @@ impl Discord {
             let Some(last) = page.last() else { return Ok(posted) };
             after = last.id;
             posted.extend(page.into_iter().filter(|message| self.posted(message)));
+        }
+    }
+
+    /// Best effort: staff can still reply from the desk.
+    async fn invite(&self, agent: &Agent, thread: ChannelId) {
+        if let Some(Ok(user)) = user_on(Platform::Discord, agent).map(str::parse)
+            && let Err(error) = thread.add_thread_member(&self.http, user).await
+        {
+            tracing::warn!(%thread, "could not add the claimer to the thread: {error}");
         }
     }
 

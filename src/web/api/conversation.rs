@@ -218,3 +218,23 @@ pub async fn escalate(
 ) -> Submitted {
     submit(&runtime, id, Input::Escalate, key, StatusCode::ACCEPTED).await
 }
+
+#[derive(Deserialize, ToSchema)]
+pub struct Score {
+    /// From 1 to 5.
+    score: u8,
+}
+
+/// Score a resolved ticket
+///
+/// 409 if it is not resolved, or has its score.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/score", tag = "Customers", params(Id, Repeatable),
+    request_body = Score, responses((status = 202, body = Position)))]
+pub async fn score(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(body): Json<Score>,
+) -> Submitted {
+    submit(&runtime, id, Input::Score(body.score), key, StatusCode::ACCEPTED).await
+}

@@ -42,6 +42,7 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(conversation::answer))
             .routes(routes!(conversation::feedback))
             .routes(routes!(conversation::escalate))
+            .routes(routes!(conversation::score))
             .routes(routes!(staff::handoff))
             .routes(routes!(staff::claim))
             .routes(routes!(staff::reply))

@@ -67,6 +67,8 @@ pub struct Ticket {
     approvals: Vec<Approval>,
     /// What the model has cost, in US dollars.
     cost: f64,
+    /// What the customer gave it, from 1 to 5.
+    score: Option<u8>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -86,6 +88,7 @@ impl From<ticket::Ticket> for Ticket {
         };
         Self {
             approvals: ticket.waiting_approvals().map(approval).collect(),
+            score: ticket.score,
             cost: ticket.spent_micros as f64 / 1e6,
             id: ticket.id.to_string(),
             channel: ticket.customer.platform.to_string(),

@@ -20,6 +20,7 @@ pub fn routes() -> Router<Runtime> {
         .route("/desk/tickets/{id}", get(ticket::page).post(ticket::act))
         .route("/desk/tickets/{id}/claim", post(ticket::claim_and_open))
         .route("/desk/tickets/{id}/approvals", post(ticket::review))
+        .route("/desk/tickets/{id}/transcript", get(ticket::transcript))
         .route("/desk/tickets/{id}/file", get(ticket::file))
         .route("/desk/tickets/{id}/live", get(ticket::updates))
 }

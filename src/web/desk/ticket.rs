@@ -19,6 +19,7 @@ use crate::{
         live::{self, After, View},
         page::render,
         sign_in::Staff,
+        transcript,
     },
     wording::{ENGLISH, Message, Sender, Wording},
 };
@@ -68,6 +69,7 @@ fn bubble(logged: &Logged, ticket: &Ticket) -> Option<Bubble> {
         Event::Rated { solved: false } => {
             notice("The customer said that this did not solve it.".into())
         }
+        Event::Scored { score } => notice(format!("The customer gave {score} out of 5.")),
         Event::Released { agent } => {
             notice(format!("{} put the ticket back in the queue.", agent.name))
         }
@@ -91,6 +93,16 @@ pub async fn page(
     TicketPath(id): TicketPath,
 ) -> Reply<Html<String>> {
     render(&TicketPage::load(&runtime, &staff.agent, id, 0).await?)
+}
+
+pub async fn transcript(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    TicketPath(id): TicketPath,
+) -> Reply<Response> {
+    let mut page = TicketPage::load(&runtime, &staff.agent, id, 0).await?;
+    page.bubbles.iter_mut().for_each(|bubble| bubble.files_at = None);
+    transcript::download(&page.ticket, &page.bubbles, &page.words)
 }
 
 struct Updates {
