@@ -67,6 +67,12 @@ async fn a_customer_is_answered_then_handed_to_an_agent() {
     let markup = "<img src=x onerror=\"document.body.remove()\"> **thanks**";
     customer.send(markup).await;
     agent.sees("#messages", markup).await;
+    for (name, browser) in [("phone-chat", &customer), ("phone-desk", &agent)] {
+        browser.client.set_window_size(390, 900).await.unwrap();
+        let overflows = "return document.documentElement.scrollWidth > innerWidth";
+        assert_eq!(browser.client.execute(overflows, vec![]).await.unwrap(), false);
+        browser.screenshot(name).await;
+    }
     agent.press("Resolve").await;
     customer.sees("#state", "Resolved").await;
     agent.press("Counts").await;

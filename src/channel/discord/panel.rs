@@ -1,6 +1,5 @@
 //! A message with a button that opens a ticket in a private thread, by way of a form.
 
-use jiff::Timestamp;
 use serenity::all::{
     ChannelId, CreateActionRow, CreateButton, CreateInputText, CreateMessage, CreateModal,
     InputTextStyle, ModalInteraction,
@@ -10,13 +9,14 @@ use super::{Discord, clicks::typed_in, no_pings};
 use crate::{
     memory,
     runtime::{Error, Opening, Runtime, passes},
-    ticket::{FactKind, Found, Thread},
+    ticket::{FactKind, Found, Thread, Ticket},
     wording::{ENGLISH, clip},
 };
 
 /// The id of the button, and of its form.
 pub const PANEL: &str = "panel";
 const LABEL_LIMIT: usize = 45;
+const RECENT: i64 = 50;
 const FIELD_CHARS: u16 = 200;
 
 impl Discord {
@@ -76,10 +76,16 @@ impl Discord {
             said.facts.push(Found { kind: FactKind::Field, text: line });
         }
         let customer = self.customer(form.user.id);
-        // The same form sent twice within moments is one ticket.
+        // The same form sent again is the same ticket, until one of theirs has been resolved.
+        let resolved = runtime
+            .store
+            .tickets_of(&customer, RECENT)
+            .await?
+            .into_iter()
+            .find(Ticket::is_resolved);
         let key = passes::hash(format!(
-            "{customer} {} {}",
-            Timestamp::now().as_second() / 300,
+            "{customer} {:?} {}",
+            resolved.map(|ticket| ticket.id),
             said.text
         ));
         let opening = Opening {
