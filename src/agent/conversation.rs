@@ -91,7 +91,7 @@ impl<'a> Conversation<'a> {
             if stop == Stop::Compacted {
                 may_compact = false;
                 if summarised {
-                    self.open(vec![], self.unanswered(news), with_files).await?;
+                    self.open(vec![], self.job.unanswered(news), with_files).await?;
                 }
                 continue;
             }
@@ -166,10 +166,6 @@ impl<'a> Conversation<'a> {
         Ok(completion?)
     }
 
-    pub fn unanswered<'n>(&self, news: &'n [Logged]) -> &'n [Logged] {
-        &news[news.partition_point(|logged| logged.seq <= self.job.ticket.handled)..]
-    }
-
     fn cited(&self, text: &str) -> Reply {
         citations::check(
             text,
@@ -189,7 +185,7 @@ impl<'a> Conversation<'a> {
                 route: Route::default(),
             };
         }
-        let kinds = self.unanswered(news).iter().filter_map(|logged| match &logged.event {
+        let kinds = self.job.unanswered(news).iter().filter_map(|logged| match &logged.event {
             Event::CustomerWrote { text, files, .. } => {
                 Some(small_talk::recognise(text).filter(|_| files.is_empty()))
             }

@@ -14,6 +14,11 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The end of `events` that still needs a reply.
+    pub(super) fn unanswered<'e>(&self, events: &'e [Logged]) -> &'e [Logged] {
+        &events[events.partition_point(|logged| logged.seq <= self.ticket.handled)..]
+    }
+
     /// Up to where the log stood when the turn began. A thread that was private may have become
     /// public, and then what tools returned is withheld.
     pub(super) async fn events_after(&self, seq: Seq) -> anyhow::Result<Vec<Logged>> {

@@ -56,7 +56,7 @@ impl Engine {
             (_, None) => 0,
         };
         let news = job.events_after(read_to).await?;
-        let unanswered = &news[news.partition_point(|logged| logged.seq <= ticket.handled)..];
+        let unanswered = job.unanswered(&news);
 
         if let Some(result) = local::settle(&self.knowledge, unanswered) {
             return Ok(result.into());

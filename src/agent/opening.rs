@@ -57,7 +57,7 @@ impl Conversation<'_> {
             _ => None,
         }));
         if with_files {
-            blocks.extend(self.files(self.unanswered(news)).await?);
+            blocks.extend(self.files(self.job.unanswered(news)).await?);
         }
         self.history.push(Role::User, blocks);
 
@@ -65,7 +65,7 @@ impl Conversation<'_> {
         if !briefed && !self.job.ticket.is_public() {
             made.extend(self.view_memory().await?);
         }
-        made.extend(self.search_for(self.unanswered(news)).await?);
+        made.extend(self.search_for(self.job.unanswered(news)).await?);
         let (mut calls, mut results) = (vec![], vec![]);
         for (name, input, result) in made {
             let id = format!("baton_{}_{}", self.job.ticket.epoch, calls.len());

@@ -126,10 +126,10 @@ fn append_facts<M: Markup>(body: &mut String, facts: &[PinnedFact], desk_url: &s
 }
 
 fn customer<M: Markup>(ticket: &Ticket) -> String {
-    match ticket.customer.id.split_once(':') {
-        Some((_workspace, user)) if ticket.customer.platform == M::PLATFORM => mention(user),
-        _ => M::escape(&ticket.customer_label()),
-    }
+    ticket
+        .customer
+        .user_on(M::PLATFORM)
+        .map_or_else(|| M::escape(&ticket.customer_label()), mention)
 }
 
 fn card_buttons(ticket: &Ticket) -> Vec<Row> {

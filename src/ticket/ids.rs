@@ -70,6 +70,20 @@ pub struct Customer {
 }
 
 impl Customer {
+    /// A user of a chat platform, in one of its servers or workspaces.
+    pub fn in_workspace(
+        platform: Platform,
+        workspace: impl fmt::Display,
+        user: impl fmt::Display,
+    ) -> Self {
+        Self { platform, id: format!("{workspace}:{user}") }
+    }
+
+    /// Their user id on this chat platform, if that is where they are a customer.
+    pub fn user_on(&self, platform: Platform) -> Option<&str> {
+        self.id.split_once(':').filter(|_| self.platform == platform).map(|(_workspace, user)| user)
+    }
+
     pub fn new(platform: Platform, id: &str) -> Result<Self, Rejection> {
         Ok(Self { platform, id: checked_name("customer", id)? })
     }

@@ -11,7 +11,6 @@ use serenity::all::{
     AutoArchiveDuration, ChannelId, ChannelType, CreateMessage, CreateThread, EditMessage,
     EditThread, GetMessages, Message, MessageFlags, MessageId, MessageType, Nonce,
 };
-use sha2::{Digest, Sha256};
 
 use super::{Discord, code, has_code, no_pings, refusal, render};
 use crate::{
@@ -21,7 +20,7 @@ use crate::{
         user_on,
     },
     handoff::Card,
-    runtime::{Courier, Parcel, SendError},
+    runtime::{Courier, Parcel, SendError, passes},
     ticket::{Agent, Approval, Event, Logged, Platform, Thread, Ticket},
     wording::{Wording, clip},
 };
@@ -56,7 +55,7 @@ impl Courier for Discord {
                     .id
             }
         };
-        let customer = ticket.customer.id.rsplit(':').next().unwrap_or_default();
+        let customer = ticket.customer.user_on(Platform::Discord).unwrap_or_default();
         thread.add_thread_member(&self.http, customer.parse().context("a user's id")?).await?;
         if let Some(agent) = ticket.assignee() {
             self.invite(agent, thread).await;
@@ -268,7 +267,7 @@ impl Discord {
 }
 
 fn once(key: &str) -> CreateMessage {
-    let mut nonce = hex::encode(Sha256::digest(key));
+    let mut nonce = passes::hash(key);
     nonce.truncate(NONCE_LIMIT);
     CreateMessage::new()
         .allowed_mentions(no_pings())

@@ -85,7 +85,7 @@ impl Discord {
     }
 
     fn customer(&self, user: UserId) -> Customer {
-        Customer { platform: Platform::Discord, id: format!("{}:{user}", self.guild) }
+        Customer::in_workspace(Platform::Discord, self.guild, user)
     }
 }
 

@@ -25,7 +25,7 @@ impl Courier for Slack {
     /// A thread in the customer's direct messages with the app.
     async fn open_private(&self, parcel: &Parcel, _: &str) -> Result<Thread, SendError> {
         let (ticket, key) = (&parcel.ticket, format!("{}/private", parcel.ticket.id));
-        let user = ticket.customer.id.rsplit(':').next().unwrap_or_default();
+        let user = ticket.customer.user_on(Platform::Slack).unwrap_or_default();
         let opened = self.api.call("conversations.open", &[("users", user)]).await?;
         let channel = opened["channel"]["id"].as_str().unwrap_or_default();
         let ts = match self.find_in(channel, parcel, &key).await? {

@@ -93,7 +93,7 @@ impl Slack {
 
     /// A user's id is the same in every workspace, and not every payload names theirs.
     fn customer(&self, user: &str) -> Customer {
-        Customer { platform: Platform::Slack, id: format!("{}:{user}", self.home) }
+        Customer::in_workspace(Platform::Slack, &self.home, user)
     }
 }
 
