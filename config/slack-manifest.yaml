@@ -20,9 +20,12 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - im:read
       - im:write
       - commands
       - files:read
+      - files:write
+      - reactions:read
       - users:read
       - usergroups:read
 settings:
@@ -34,3 +37,4 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - reaction_added

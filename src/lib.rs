@@ -5,6 +5,7 @@ pub mod channel;
 pub mod cli;
 pub mod config;
 pub mod handoff;
+pub mod html;
 pub mod knowledge;
 pub mod memory;
 pub mod model;

@@ -58,6 +58,9 @@ fn event(Logged { seq, event, .. }: &Logged) -> Option<String> {
                 said("customer", text)
             )
         }
+        Event::CustomerWrote { text, colleague: Some(_), .. } => {
+            format!("{}\n{}", note("A colleague of the customer writes:"), said("customer", text))
+        }
         Event::CustomerWrote { .. } | Event::CustomerChose { .. } => {
             said("customer", &event.customer_text()?)
         }

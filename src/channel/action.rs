@@ -18,9 +18,20 @@ pub enum Action {
     Score(u8),
     Human,
     Private,
+    /// Offers the five that follow, to the customer alone.
+    More,
+    Close,
+    Transcript,
+    Memory,
+    Remember,
+    Forget,
     Claim,
     Release,
     Resolve,
+    Reopen,
+    Transfer,
+    Canned,
+    Reply,
     Note,
     /// The event that asks for approval, and the verdict.
     Review(Seq, bool),
@@ -35,6 +46,13 @@ impl Action {
         serde_json::from_str(custom_id).ok()
     }
 
+    pub fn is_for_colleagues_too(self) -> bool {
+        matches!(
+            self,
+            Self::Pick(..) | Self::Menu(..) | Self::Other(..) | Self::Rate(..) | Self::Human
+        )
+    }
+
     pub fn is_for_staff(self) -> bool {
         match self {
             Self::Pick(..)
@@ -43,8 +61,22 @@ impl Action {
             | Self::Rate(..)
             | Self::Score(_)
             | Self::Human
-            | Self::Private => false,
-            Self::Claim | Self::Release | Self::Resolve | Self::Note | Self::Review(..) => true,
+            | Self::Private
+            | Self::More
+            | Self::Close
+            | Self::Transcript
+            | Self::Memory
+            | Self::Remember
+            | Self::Forget => false,
+            Self::Claim
+            | Self::Release
+            | Self::Resolve
+            | Self::Reopen
+            | Self::Transfer
+            | Self::Canned
+            | Self::Reply
+            | Self::Note
+            | Self::Review(..) => true,
         }
     }
 }

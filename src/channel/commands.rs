@@ -1,6 +1,10 @@
-//! `/baton …`. Every answer is plain text that only the one who asked can see.
+//! `/baton …`. Only the one who asked can see the answer.
 
+use futures_util::future::BoxFuture;
+
+use super::{Person, controls, response::Response};
 use crate::{
+    html::Audience,
     runtime::{Error, Runtime, Switch, passes},
     ticket::{Agent, Customer, Input, Rejection, Text, Ticket},
     wording::{ENGLISH, Wording},
@@ -16,6 +20,7 @@ const QUEUE_SHOWN: i64 = 10;
 pub enum Verb {
     Human,
     Close,
+    Transcript,
     Memory,
     Remember,
     Forget,
@@ -33,12 +38,21 @@ pub enum Verb {
     Queue,
     Stats,
     Desk,
+    Panel,
 }
 
-pub struct Person {
-    pub customer: Customer,
-    /// `None` unless they are staff.
-    pub agent: Option<Agent>,
+impl Verb {
+    fn is_for_customers(self) -> bool {
+        matches!(
+            self,
+            Self::Human
+                | Self::Close
+                | Self::Transcript
+                | Self::Memory
+                | Self::Remember
+                | Self::Forget
+        )
+    }
 }
 
 pub struct Command<'a> {
@@ -57,44 +71,73 @@ pub fn describe(verb: Verb) -> String {
     ENGLISH.say(&format!("command-{verb}"))
 }
 
-pub async fn run(runtime: &Runtime, command: Command<'_>) -> String {
+/// Posts a panel in the command's channel. The error is for staff.
+pub type PostPanel<'a> = BoxFuture<'a, Result<(), String>>;
+
+pub async fn run(runtime: &Runtime, command: Command<'_>, post_panel: PostPanel<'_>) -> Response {
     let result = match (command.verb, command.by.agent.clone()) {
-        (Verb::Human | Verb::Close | Verb::Memory | Verb::Remember | Verb::Forget, _) => {
-            by_customer(runtime, command).await
+        (verb, _) if verb.is_for_customers() => about_own_ticket(runtime, command).await,
+        (_, None) => Ok(ENGLISH.say("refused-not-staff").into()),
+        (Verb::Panel, _) => {
+            Ok(post_panel.await.err().unwrap_or_else(|| ENGLISH.say("done")).into())
         }
-        (_, Some(agent)) => by_staff(runtime, command, agent).await,
-        (_, None) => Ok(ENGLISH.say("refused-not-staff")),
+        (_, Some(agent)) => by_staff(runtime, command, agent).await.map(Response::from),
     };
-    result.unwrap_or_else(|error| error.explain(&ENGLISH))
+    result.unwrap_or_else(|error| error.explain(&ENGLISH).into())
 }
 
-async fn by_customer(runtime: &Runtime, command: Command<'_>) -> Result<String, Error> {
-    let customer = &command.by.customer;
-    let latest_open = runtime
-        .store
-        .tickets_of(customer, RECENT)
-        .await?
-        .into_iter()
-        .find(|ticket| !ticket.is_resolved());
+/// The ticket of this thread, or else their latest open one. For a transcript, their latest of all.
+async fn about_own_ticket(runtime: &Runtime, command: Command<'_>) -> Result<Response, Error> {
+    let Command { verb, text, by: Person { customer, .. }, ticket, key, .. } = command;
+    let mut recent = runtime.store.tickets_of(&customer, RECENT).await?.into_iter();
+    let latest = recent.find(|ticket| verb == Verb::Transcript || !ticket.is_resolved());
     // In someone else's thread, no ticket is theirs to act on.
-    let ticket = command.ticket.or(latest_open).filter(|ticket| ticket.customer == *customer);
-    let wording = ticket.as_ref().map_or(ENGLISH, Wording::of);
-    match command.verb {
-        Verb::Memory => {
+    let ticket = ticket.or(latest).filter(|ticket| ticket.customer == customer && !ticket.shadow);
+    by_customer(runtime, verb, text, &customer, ticket.as_ref(), key).await
+}
+
+pub async fn by_customer(
+    runtime: &Runtime,
+    verb: Verb,
+    text: &str,
+    customer: &Customer,
+    ticket: Option<&Ticket>,
+    key: String,
+) -> Result<Response, Error> {
+    let wording = ticket.map_or(ENGLISH, Wording::of);
+    match (verb, ticket) {
+        (Verb::Memory, _) => {
             let files = runtime.store.memory(customer).await?.into_iter().map(|(_, text)| text);
             let all = files.collect::<Vec<_>>().join("\n\n");
-            return Ok(if all.trim().is_empty() { wording.say("memory-empty") } else { all });
+            let shown = if all.trim().is_empty() { wording.say("memory-empty") } else { all };
+            return Ok(Response::Whisper(
+                shown,
+                Vec::from_iter(ticket.map(|ticket| controls::for_memory(ticket.id, &wording))),
+            ));
         }
-        Verb::Remember => runtime.remember(customer, command.text).await?,
-        Verb::Forget => runtime.forget_memory(customer).await?,
-        verb => {
+        (Verb::Remember, _) => runtime.remember(customer, text).await?,
+        (Verb::Forget, _) => runtime.forget_memory(customer).await?,
+        (_, None) => return Err(Rejection::UnknownTicket.into()),
+        (Verb::Transcript, Some(ticket)) => {
+            return Ok(Response::File(runtime.transcript(ticket, Audience::Customer).await?));
+        }
+        (_, Some(ticket)) => {
             let input = if verb == Verb::Human { Input::Escalate } else { Input::Close };
-            runtime
-                .submit(ticket.ok_or(Rejection::UnknownTicket)?.id, input, Some(command.key))
-                .await?;
+            runtime.submit(ticket.id, input, Some(key)).await?;
         }
     }
-    Ok(wording.say("done"))
+    Ok(wording.say("done").into())
+}
+
+/// The error lists the names that there are.
+pub fn canned(runtime: &Runtime, agent: Agent, name: &str) -> Result<Input, String> {
+    let replies = &runtime.settings.canned;
+    let text =
+        replies.get(name.trim()).and_then(|reply| Text::new(reply).ok()).ok_or_else(|| {
+            let names = replies.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            ENGLISH.fill("canned-replies", [("names", names.into())])
+        })?;
+    Ok(Input::Reply { agent, text, in_thread: false })
 }
 
 async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Result<String, Error> {
@@ -106,10 +149,8 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
             return Ok(passes::sign_in_link(&runtime.store, &runtime.settings, &agent).await?);
         }
         Verb::Pause | Verb::Resume => {
-            let channel = ticket
-                .as_ref()
-                .and_then(|ticket| ticket.thread.as_ref())
-                .map_or(channel, |thread| &thread.channel);
+            let channel =
+                ticket.as_ref().and_then(|ticket| ticket.origin.as_deref()).unwrap_or(channel);
             let here = text.trim().eq_ignore_ascii_case("here");
             runtime.switch(Switch::Pause(here.then_some(channel)), verb == Verb::Pause).await?;
             return Ok(
@@ -125,27 +166,22 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
             Some(colleague) => Input::Transfer(colleague),
             None => return Ok(ENGLISH.say("name-staff")),
         },
-        Verb::Canned => match runtime.settings.canned.get(text.trim()) {
-            Some(reply) => Input::Reply { agent, text: Text::new(reply)?, in_thread: false },
-            None => {
-                let names = runtime
-                    .settings
-                    .canned
-                    .keys()
-                    .map(String::as_str)
-                    .collect::<Vec<_>>()
-                    .join(", ");
-                return Ok(ENGLISH.fill("canned-replies", [("names", names.into())]));
-            }
+        Verb::Canned => match canned(runtime, agent, text) {
+            Ok(input) => input,
+            Err(known) => return Ok(known),
         },
         Verb::Note => Input::Note { agent, text: Text::new(text)? },
         Verb::Claim => Input::Claim(agent),
         Verb::Release => Input::Release(agent),
         Verb::Reopen => Input::Reopen(agent),
         Verb::Resolve => Input::Resolve(agent),
-        Verb::Human | Verb::Close | Verb::Memory | Verb::Remember | Verb::Forget => {
-            unreachable!("a customer's verb")
-        }
+        Verb::Human
+        | Verb::Close
+        | Verb::Transcript
+        | Verb::Memory
+        | Verb::Remember
+        | Verb::Forget
+        | Verb::Panel => unreachable!("`run` has dealt with it"),
     };
     let Some(ticket) = ticket else { return Ok(ENGLISH.say("only-in-a-thread")) };
     runtime.submit(ticket.id, input, Some(key)).await?;

@@ -17,6 +17,17 @@ pub enum Row {
         prompt: String,
         options: Vec<(String, String)>,
     },
+    /// Takes one of these names.
+    Pick {
+        id: String,
+        prompt: String,
+        names: Vec<String>,
+    },
+    /// Takes one person.
+    People {
+        id: String,
+        prompt: String,
+    },
 }
 
 pub struct Button {
@@ -70,6 +81,9 @@ pub fn for_message(whole: &Ticket, message: &Message, wording: &Wording) -> Vec<
         standing.extend(ways_out(whole, wording));
     }
     rows.extend((!standing.is_empty()).then_some(Row::Buttons(standing)));
+    if message.closes || message.hands_off {
+        rows.push(Row::Buttons(without_the_bot(whole, wording)));
+    }
     rows
 }
 
@@ -103,9 +117,30 @@ pub fn for_questions(ticket: TicketId, open: &OpenQuestion, wording: &Wording) -
     open.questions.iter().enumerate().map(row).collect()
 }
 
-/// "Talk to a human", and in a public thread "Continue privately".
 pub fn ways_out(ticket: &Ticket, wording: &Wording) -> Vec<Button> {
+    let human = Action::Human.button(ticket.id, wording.say("talk-to-a-human"), Style::Plain);
+    [human].into_iter().chain(without_the_bot(ticket, wording)).collect()
+}
+
+/// The buttons that still make sense once the bot has let go of the ticket.
+fn without_the_bot(ticket: &Ticket, wording: &Wording) -> Vec<Button> {
     let button = |action: Action, id| action.button(ticket.id, wording.say(id), Style::Plain);
-    let private = ticket.is_public().then(|| button(Action::Private, "continue-privately"));
-    [button(Action::Human, "talk-to-a-human")].into_iter().chain(private).collect()
+    let private = (ticket.is_public() && !ticket.is_resolved())
+        .then(|| button(Action::Private, "continue-privately"));
+    private.into_iter().chain([button(Action::More, "more")]).collect()
+}
+
+pub fn more(ticket: &Ticket, wording: &Wording) -> Vec<Row> {
+    let button = |action: Action, id| action.button(ticket.id, wording.say(id), Style::Plain);
+    let close = (!ticket.is_resolved()).then(|| button(Action::Close, "close-ticket"));
+    let always =
+        [button(Action::Transcript, "chat-transcript"), button(Action::Memory, "memory-show")];
+    vec![Row::Buttons(close.into_iter().chain(always).collect())]
+}
+
+pub fn for_memory(ticket: TicketId, wording: &Wording) -> Row {
+    Row::Buttons(vec![
+        Action::Remember.button(ticket, wording.say("memory-correct"), Style::Plain),
+        Action::Forget.button(ticket, wording.say("memory-erase"), Style::Danger),
+    ])
 }

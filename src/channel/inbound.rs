@@ -1,15 +1,26 @@
 //! What a person's post means: a new ticket, the customer again, staff taking over, or nothing.
 
-use std::time::Duration;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
 
+use jiff::Timestamp;
+use tokio::sync::Mutex;
+
+use super::Person;
 use crate::{
+    config::{SupportChannel, Trigger},
     runtime::{Accepted, Error, MAX_FILE_BYTES, Opening, Runtime, Upload},
-    ticket::{Agent, Customer, Input, Platform, Rejection, Text, Thread},
+    ticket::{Customer, Input, Platform, Rejection, Text, Thread, Ticket},
     wording::{ENGLISH, Wording},
 };
 
 /// Slack wants its answer within three seconds. A file that takes longer is named, and not kept.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_millis(2000);
+
+/// Posts that arrive together must not each open a ticket.
+static ONE_POST_AT_A_TIME: [Mutex<()>; 64] = [const { Mutex::const_new(()) }; 64];
 
 /// A platform's message. Whatever takes a call to the platform is asked for only when needed.
 pub trait Written: Sync {
@@ -22,30 +33,71 @@ pub trait Written: Sync {
     fn author_name(&self) -> impl Future<Output = Option<String>> + Send;
     /// Tells the author something about this message, outside any ticket.
     fn tell(&self, notice: &str) -> impl Future<Output = anyhow::Result<()>> + Send;
-    /// `None` unless the author is staff.
-    fn agent(&self) -> impl Future<Output = anyhow::Result<Option<Agent>>> + Send;
+    fn author(&self) -> impl Future<Output = anyhow::Result<Person>> + Send;
+
+    fn at(&self) -> Timestamp;
+
+    /// Whether Baton is in shadow mode on this platform.
+    fn in_shadow(&self) -> bool;
+
+    fn mentions_the_bot(&self) -> bool;
+
+    /// Whether it is no request: a reply to another member, or the team's own post in a shared channel.
+    fn is_chatter(&self) -> bool;
+
+    /// Whether its author or staff have reacted to it with this emoji, or else the usual one.
+    fn is_flagged(&self, emoji: Option<&str>) -> impl Future<Output = anyhow::Result<bool>> + Send;
 }
 
-/// A post in a support channel or a direct message. `thread` is where the ticket will live.
-pub async fn opens_ticket(
+/// A post in a support channel or a direct message. `thread` is where a new ticket would live, and
+/// `own_thread` says that the post has that thread already, so that it joins no other ticket.
+pub async fn in_channel(
     runtime: &Runtime,
     written: &impl Written,
+    channel: &SupportChannel,
     thread: Thread,
+    own_thread: bool,
 ) -> Result<(), Error> {
-    if thread.public && written.agent().await?.is_some() {
+    let called = match channel.trigger {
+        Trigger::Message => written.mentions_the_bot() || !written.is_chatter(),
+        Trigger::Mention => written.mentions_the_bot(),
+        Trigger::Reaction => written.is_flagged(channel.emoji.as_deref()).await?,
+        Trigger::Panel => false,
+    };
+    if !called || thread.public && written.author().await?.agent.is_some() {
         return Ok(());
     }
-    let (message, customer_name) = tokio::join!(upload(written), written.author_name());
-    let open = async {
-        let opening = Opening {
-            customer: written.customer(),
-            customer_name,
-            thread: Some(thread),
-            message: message?,
-        };
-        runtime.open(opening, Some(written.key())).await
+    let (customer, key) = (written.customer(), Some(written.key()));
+    let stripe = BuildHasherDefault::<DefaultHasher>::default().hash_one(&customer) as usize;
+    let _alone = ONE_POST_AT_A_TIME[stripe % ONE_POST_AT_A_TIME.len()].lock().await;
+    let goes_on = |ticket: &Ticket| {
+        let recent = written.at().duration_since(ticket.heard_at)
+            <= runtime.settings.tickets.merge_within.signed();
+        let same_place =
+            ticket.origin.as_ref() == Some(&channel.id) && ticket.shadow == written.in_shadow();
+        recent && same_place && !own_thread && !ticket.is_resolved()
     };
-    within_limits(runtime, written, &ENGLISH, open.await).await
+    let store = async {
+        if let Some(ticket) = runtime.store.tickets_of(&customer, 1).await?.pop().filter(goes_on) {
+            return runtime.write(ticket.id, upload(written).await?, key).await;
+        }
+        let (message, customer_name) = tokio::join!(upload(written), written.author_name());
+        let (account, shadow) = (channel.account(), written.in_shadow());
+        runtime
+            .open(
+                Opening {
+                    customer,
+                    customer_name,
+                    account,
+                    thread: Some(thread),
+                    shadow,
+                    message: message?,
+                },
+                key,
+            )
+            .await
+    };
+    within_limits(runtime, written, &ENGLISH, store.await).await
 }
 
 /// A post in any thread. Returns whether that is a ticket's.
@@ -55,22 +107,62 @@ pub async fn in_thread(
     thread: &str,
 ) -> Result<bool, Error> {
     let (customer, key) = (written.customer(), Some(written.key()));
-    let ticket = match runtime.store.ticket_in_thread(customer.platform, thread).await? {
-        Some(ticket) => ticket,
-        None => match runtime.store.receipt(&moved_key(customer.platform, thread)).await? {
-            Some(moved) => runtime.ticket(moved.ticket).await?,
-            None => return Ok(false),
-        },
+    let Some(ticket) = ticket_of(runtime, customer.platform, thread).await? else {
+        return Ok(false);
     };
-    if ticket.customer == customer {
-        let result = async { runtime.write(ticket.id, upload(written).await?, key).await }.await;
-        within_limits(runtime, written, &Wording::of(&ticket), result).await?;
-    } else if let Some(agent) = written.agent().await? {
-        let names = written.files().into_iter().map(|(name, _)| format!("\n[{name}]"));
-        let text = Text::new([written.text()].into_iter().chain(names).collect::<String>().trim())?;
-        runtime.submit(ticket.id, Input::Reply { agent, text, in_thread: true }, key).await?;
+    let mut colleague = None;
+    if ticket.customer != customer {
+        let author = written.author().await?;
+        if author.is_colleague_in(&ticket) {
+            colleague =
+                Some(written.author_name().await.unwrap_or_else(|| author.user().to_owned()));
+        } else {
+            if let Some(agent) = author.agent {
+                let names = written.files().into_iter().map(|(name, _)| format!("\n[{name}]"));
+                let text = Text::new(
+                    [written.text()].into_iter().chain(names).collect::<String>().trim(),
+                )?;
+                runtime
+                    .submit(ticket.id, Input::Reply { agent, text, in_thread: true }, key)
+                    .await?;
+            }
+            return Ok(true);
+        }
     }
-    Ok(true)
+    let result = async {
+        runtime.write(ticket.id, upload(written).await?.by_colleague(colleague), key).await
+    }
+    .await;
+    within_limits(runtime, written, &Wording::of(&ticket), result).await.map(|()| true)
+}
+
+/// The ticket that lives in this thread, has left it, or holds the post that it starts from.
+pub async fn ticket_of(
+    runtime: &Runtime,
+    platform: Platform,
+    thread: &str,
+) -> Result<Option<Ticket>, Error> {
+    if let Some(ticket) = runtime.store.ticket_in_thread(platform, thread).await? {
+        return Ok(Some(ticket));
+    }
+    for key in [moved_key(platform, thread), post_key(platform, thread)] {
+        if let Some(receipt) = runtime.store.receipt(&key).await? {
+            return runtime.ticket(receipt.ticket).await.map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// A post that is only a mention is left as a greeting, since an empty one would be refused.
+pub fn without_mentions(text: &str, mentions: impl IntoIterator<Item = String>) -> String {
+    let rest =
+        mentions.into_iter().fold(text.to_owned(), |text, mention| text.replace(&mention, ""));
+    if rest != text && rest.trim().is_empty() { "👋".into() } else { rest.trim().to_owned() }
+}
+
+/// On both platforms, a thread has the id of the post that it starts from.
+pub fn post_key(platform: Platform, post: impl std::fmt::Display) -> String {
+    format!("{platform}:{post}")
 }
 
 /// The key under which a ticket leaves a thread, and so how later posts there still find it.
@@ -100,7 +192,8 @@ async fn within_limits(
     else {
         return result.map(drop);
     };
-    if runtime.is_time_to_tell(&written.customer())
+    if !written.in_shadow()
+        && runtime.is_time_to_tell(&written.customer())
         && let Err(error) = written.tell(&limit.explain(wording)).await
     {
         tracing::warn!("could not tell a customer about a limit: {error:#}");

@@ -13,11 +13,12 @@ pub trait Markup {
     const MESSAGE_LIMIT: usize;
     const CARD_LIMIT: usize;
     const BOLD: &str;
+    const ITALIC: &str;
     const STRIKE: &str;
 
     /// Plain text, so that it is shown as it was typed.
     fn escape(text: &str) -> String;
-    fn from_markdown(markdown: &str) -> String;
+    fn code(code: &str) -> String;
     fn code_block(code: &str) -> String;
     /// `label` is escaped already.
     fn link_to(label: &str, url: &Url) -> String;

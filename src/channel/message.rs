@@ -2,6 +2,7 @@
 
 use super::{
     controls::{self, Row},
+    markdown,
     markup::{self, Markup},
 };
 use crate::{
@@ -37,9 +38,9 @@ pub fn posts<M: Markup>(ticket: &Ticket, logged: &Logged) -> Vec<Post> {
     posts
 }
 
-fn text<M: Markup>(message: &Message, wording: &Wording) -> String {
+pub fn text<M: Markup>(message: &Message, wording: &Wording) -> String {
     let mut blocks = vec![match (message.from, &message.name) {
-        (Sender::Bot, _) => M::from_markdown(&message.text),
+        (Sender::Bot, _) => markdown::render::<M>(&message.text),
         (_, Some(name)) => format!("{}\n{}", M::bold(name), M::escape(&message.text)),
         (_, None) => M::escape(&message.text),
     }];

@@ -1,21 +1,26 @@
-//! What staff see in their queue channel: hand-off cards, trimmed to fit, and actions to approve.
+//! What staff see in their queue channel: hand-off cards, actions to approve and drafts, trimmed to fit.
 
 use super::{
     action::Action,
     controls::{Row, Style},
     markup::{Markup, mention},
-    user_on,
+    message, user_on,
 };
 use crate::{
+    config::Settings,
     handoff::Card,
     memory::PinnedFact,
-    ticket::{Approval, Status, Ticket},
-    wording::{ENGLISH, clip},
+    runtime::Notice,
+    ticket::{Approval, Logged, Status, Ticket},
+    wording::{ENGLISH, clip, excerpt},
 };
 
 /// With the body, these keep a card under the 6,000 characters of a Discord embed.
 const FIELD_LIMIT: usize = 300;
 const CHECKLIST_LIMIT: usize = 900;
+/// The most that both platforms show in a menu, and the longest name.
+const MENU_LIMIT: usize = 25;
+const NAME_LIMIT: usize = 75;
 
 pub struct StaffPost {
     /// Names this post, so that it can be found again after a crash.
@@ -44,7 +49,46 @@ impl Links {
     }
 }
 
-pub fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links) -> StaffPost {
+pub fn of<M: Markup>(
+    ticket: &Ticket,
+    notice: &Notice,
+    links: &Links,
+    settings: &Settings,
+) -> StaffPost {
+    match notice {
+        Notice::Card(content) => card::<M>(ticket, content, links, settings),
+        Notice::Approval(waiting) => approval::<M>(ticket, waiting, links),
+        Notice::Draft { asked, reply } => draft::<M>(ticket, asked, reply, links),
+    }
+}
+
+fn draft<M: Markup>(ticket: &Ticket, asked: &str, reply: &Logged, links: &Links) -> StaffPost {
+    let said = ENGLISH.message(reply).map(|said| {
+        let labels = said
+            .questions
+            .iter()
+            .flat_map(|question| &question.choices)
+            .map(|choice| format!("\n☐ {}", M::escape(&choice.label)));
+        message::text::<M>(&said, &ENGLISH) + &labels.collect::<String>()
+    });
+    let body = format!(
+        "{}\n> {}\n\n{}",
+        links.line::<M>(),
+        M::escape(&excerpt(asked, FIELD_LIMIT)),
+        said.unwrap_or_default()
+    );
+    StaffPost {
+        key: format!("{}/{}", ticket.id, reply.seq),
+        title: ENGLISH.fill("draft-title", [("ticket", ticket.id.short().into())]),
+        status: ENGLISH.say("draft-status"),
+        body: clip(&body, M::CARD_LIMIT),
+        fields: vec![],
+        waiting: false,
+        rows: vec![],
+    }
+}
+
+fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links, settings: &Settings) -> StaffPost {
     let mut post = StaffPost {
         key: ticket.id.to_string(),
         title: ENGLISH.fill("card-title", [("ticket", ticket.id.short().into())]),
@@ -52,7 +96,7 @@ pub fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links) -> StaffPost
         body: String::new(),
         fields: vec![],
         waiting: ticket.status == Status::Queued,
-        rows: card_buttons(ticket),
+        rows: card_controls(ticket, settings),
     };
     if ticket.erased {
         return post;
@@ -85,7 +129,7 @@ pub fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links) -> StaffPost
 }
 
 /// Arguments that cannot be shown whole can be approved only in the desk.
-pub fn approval<M: Markup>(ticket: &Ticket, approval: &Approval, links: &Links) -> StaffPost {
+fn approval<M: Markup>(ticket: &Ticket, approval: &Approval, links: &Links) -> StaffPost {
     // As a JSON escape, a backtick means the same and cannot end the code block.
     let arguments = M::code_block(&approval.call.arguments.to_string().replace("``", "`\\u0060"));
     let body = format!("{}\n{arguments}", links.line::<M>());
@@ -132,16 +176,35 @@ fn customer<M: Markup>(ticket: &Ticket) -> String {
         .map_or_else(|| M::escape(&ticket.customer_label()), mention)
 }
 
-fn card_buttons(ticket: &Ticket) -> Vec<Row> {
+fn card_controls(ticket: &Ticket, settings: &Settings) -> Vec<Row> {
     let button = |action: Action, id, style| action.button(ticket.id, ENGLISH.say(id), style);
     let first = match ticket.status {
+        _ if ticket.erased => return vec![],
+        Status::Resolved { .. } => {
+            return vec![Row::Buttons(vec![button(Action::Reopen, "card-reopen", Style::Plain)])];
+        }
+        Status::Bot(_) => return vec![],
         Status::Queued => button(Action::Claim, "card-claim", Style::Primary),
         Status::Claimed { .. } => button(Action::Release, "card-release", Style::Plain),
-        Status::Bot(_) | Status::Resolved { .. } => return vec![],
     };
     let others = [
-        button(Action::Resolve, "card-resolve", Style::Plain),
-        button(Action::Note, "card-note", Style::Plain),
+        (Action::Resolve, "card-resolve"),
+        (Action::Reply, "card-reply"),
+        (Action::Note, "card-note"),
     ];
-    vec![Row::Buttons([first].into_iter().chain(others).collect())]
+    let others = others.map(|(action, id)| button(action, id, Style::Plain));
+    let pick =
+        |action: Action, id, names: Vec<&String>| {
+            let names =
+                names.into_iter().filter(|name| name.len() <= NAME_LIMIT).take(MENU_LIMIT).cloned();
+            Some(names.collect::<Vec<_>>())
+                .filter(|names| !names.is_empty())
+                .map(|names| Row::Pick { id: action.id(ticket.id), prompt: ENGLISH.say(id), names })
+        };
+    let mut rows = vec![
+        Row::Buttons([first].into_iter().chain(others).collect()),
+        Row::People { id: Action::Transfer.id(ticket.id), prompt: ENGLISH.say("card-transfer") },
+    ];
+    rows.extend(pick(Action::Canned, "card-canned", settings.canned.keys().collect()));
+    rows
 }

@@ -4,10 +4,9 @@ use std::{fs::OpenOptions, io::Write, path::Path};
 
 use anyhow::Context;
 
-use crate::channel::discord::PERMISSIONS;
+use crate::channel::{discord::PERMISSIONS, slack::MANIFEST};
 
 const EXAMPLE: &str = include_str!("../../config/baton.example.toml");
-const MANIFEST: &str = include_str!("../../config/slack-manifest.yaml");
 
 #[derive(Clone, clap::Subcommand)]
 pub enum Platform {

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use config::{Config, Environment, File, FileFormat};
 use secrecy::ExposeSecret;
 
-use super::Settings;
+use super::{Settings, SupportChannel};
 
 /// Variables that are in no section. Others like them are left alone, since Kubernetes sets
 /// `BATON_PORT` and more for a service named `baton`.
@@ -65,22 +65,34 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
         "your customers would get answers about the sample shop. Set knowledge.path to your \
          documents, or to \"sample\" to try it anyway."
     );
-    let exposed = "queue_channel is a support channel, where customers would see the cards";
     if let Some(discord) = &settings.discord {
-        ensure!(discord.intake.len() <= 4, "discord.intake can have at most 4 fields");
-        ensure!(discord.queue_channel != discord.support_channel, "discord.{exposed}");
+        check_channels(&discord.support_channels(), &[discord.queue_channel.to_string()])
+            .context("discord")?;
     }
     if let Some(slack) = &settings.slack {
-        ensure!(
-            slack.support_channels().all(|support| support != slack.queue_channel),
-            "slack.{exposed}"
-        );
+        check_channels(&slack.support_channels(), std::slice::from_ref(&slack.queue_channel))
+            .context("slack")?;
         ensure!(
             slack.app_token.is_some() || slack.signing_secret.is_some(),
             "set slack.app_token for Socket Mode, or slack.signing_secret for the Events API"
         );
     }
     Ok(settings)
+}
+
+fn check_channels(support: &[SupportChannel], for_staff: &[String]) -> anyhow::Result<()> {
+    for (position, SupportChannel { id, intake, .. }) in support.iter().enumerate() {
+        ensure!(
+            !for_staff.contains(id),
+            "the queue channel {id} is a support channel, where customers would see the cards"
+        );
+        ensure!(intake.len() <= 4, "the intake of channel {id} can have at most 4 fields");
+        ensure!(
+            support[..position].iter().all(|other| other.id != *id),
+            "channel {id} is listed twice"
+        );
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,15 +1,12 @@
 //! Settings, from one TOML file and `BATON_*` variables. `config/baton.example.toml` explains each.
 
+mod chat;
 mod load;
 mod period;
 
-use std::{
-    collections::BTreeMap,
-    net::SocketAddr,
-    num::{NonZeroU32, NonZeroU64},
-    path::PathBuf,
-};
+use std::{collections::BTreeMap, net::SocketAddr, num::NonZeroU32, path::PathBuf};
 
+pub use chat::{Discord, Slack, SupportChannel, Trigger};
 pub use load::load;
 pub use period::Period;
 use secrecy::SecretString;
@@ -87,6 +84,7 @@ impl Settings {
 pub struct Tickets {
     pub idle_close: Period,
     pub idle_notice: Period,
+    pub merge_within: Period,
     pub lease: Period,
 }
 
@@ -95,6 +93,7 @@ impl Default for Tickets {
         Self {
             idle_close: Period::seconds(48 * 3600),
             idle_notice: Period::seconds(24 * 3600),
+            merge_within: Period::seconds(120),
             lease: Period::seconds(8),
         }
     }
@@ -140,38 +139,5 @@ impl Default for Limits {
             calls_per_turn: 8,
             turn_timeout: Period::seconds(90),
         }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Discord {
-    pub token: SecretString,
-    pub guild: NonZeroU64,
-    pub support_channel: NonZeroU64,
-    pub queue_channel: NonZeroU64,
-    pub staff_role: NonZeroU64,
-    #[serde(default)]
-    pub intake: Vec<String>,
-    pub api_url: Option<Url>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Slack {
-    pub bot_token: SecretString,
-    pub app_token: Option<SecretString>,
-    pub signing_secret: Option<SecretString>,
-    pub support_channel: String,
-    #[serde(default)]
-    pub more_support_channels: Vec<String>,
-    pub queue_channel: String,
-    pub staff_group: String,
-    pub api_url: Option<Url>,
-}
-
-impl Slack {
-    pub fn support_channels(&self) -> impl Iterator<Item = &str> {
-        [&self.support_channel].into_iter().chain(&self.more_support_channels).map(String::as_str)
     }
 }

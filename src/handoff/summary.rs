@@ -60,6 +60,7 @@ fn line(event: &Event, opening: bool) -> Option<String> {
         Event::ToolFinished { call, result, .. } => {
             excerpt(&ENGLISH.action(call, result), 2 * QUOTE_CHARS)
         }
+        Event::Undelivered { .. } => excerpt(&ENGLISH.remark(event)?, QUOTE_CHARS),
         Event::Rated { solved: true } => ENGLISH.say("summary-solved"),
         Event::Rated { solved: false } => ENGLISH.say("summary-unhelpful"),
         Event::AgentReplied { agent, text, .. } => ENGLISH.fill(

@@ -19,8 +19,6 @@ pub fn hear(text: &str) -> Result<Said, Rejection> {
     Ok(Said {
         language: language::detect(&text),
         facts: facts::extract(&text),
-        text,
-        files: vec![],
-        corrects: None,
+        ..Said::label(&text)
     })
 }

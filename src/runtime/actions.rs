@@ -29,7 +29,7 @@ impl Runtime {
         let (Some(agent), Some(approval)) = (self.engine.model(), approval) else {
             return ToolResult::Failed("Tools are switched off.".into());
         };
-        match agent.business.identify(&ticket.customer).await {
+        match agent.business.identify(ticket).await {
             Ok(identity) => {
                 agent
                     .business

@@ -27,11 +27,7 @@ impl Upload {
         let (mut text, mut attachments, mut contents) = (text.to_owned(), vec![], vec![]);
         for (name, bytes) in files {
             let name = memory::mask(&excerpt(&name, MAX_NAME_CHARS));
-            let label = if bytes.is_some() {
-                name.clone()
-            } else {
-                ENGLISH.fill("file-not-kept", [("name", name.as_str().into())])
-            };
+            let label = if bytes.is_some() { name.clone() } else { ENGLISH.file_not_kept(&name) };
             text = format!("{text}\n[{label}]").trim_start().to_owned();
             let media_type = bytes
                 .as_deref()
@@ -47,6 +43,11 @@ impl Upload {
             contents.extend(content);
         }
         Ok(Self { said: Said { files: attachments, ..memory::hear(&text)? }, contents })
+    }
+
+    pub fn by_colleague(mut self, name: Option<String>) -> Self {
+        self.said.colleague = name;
+        self
     }
 
     pub(super) fn store(&self, ticket: TicketId, changes: &mut Changes) {

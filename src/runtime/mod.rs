@@ -4,6 +4,7 @@
 
 mod actions;
 mod attachments;
+mod courier;
 mod erase;
 mod error;
 mod lease;
@@ -18,6 +19,7 @@ mod revisions;
 mod submit;
 mod switches;
 mod timers;
+mod transcripts;
 mod turns;
 
 use std::{
@@ -28,9 +30,9 @@ use std::{
 };
 
 pub use attachments::{MAX_FILE_BYTES, Upload};
+pub use courier::{Courier, Notice, Parcel, SendError};
 pub use error::Error;
 use jiff::SignedDuration;
-pub use outbox::{Courier, Parcel, SendError};
 use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};

@@ -2,75 +2,26 @@
 
 use std::{sync::Arc, time::Duration};
 
-use async_trait::async_trait;
 use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Error, Runtime};
+use super::{Courier, Error, Notice, Parcel, Runtime, SendError};
 use crate::{
-    handoff::Card,
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Approval, Event, Input, Logged, Thread, Ticket},
+    ticket::{Event, Input, Seq, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
-const LOOK_AHEAD: i64 = 200;
+const LOOK_AROUND: i64 = 200;
 const CONCURRENT_SENDS: usize = 32;
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// With the pauses between them, about a day.
 const MAX_ATTEMPTS: i64 = 150;
 
-/// A chat platform's sending side. Those methods that post return the id of the last message they posted.
-#[async_trait]
-pub trait Courier: Send + Sync {
-    /// Opens a thread that only the customer and staff can read.
-    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError>;
-
-    /// Shows one event in the ticket's thread.
-    async fn post(&self, parcel: &Parcel, event: &Logged) -> Result<Option<String>, SendError>;
-
-    /// Posts the card in the staff channel, or edits the one that is there.
-    async fn post_card(&self, parcel: &Parcel, card: &Card) -> Result<Option<String>, SendError>;
-
-    /// Asks in the staff channel whether an action may run.
-    async fn post_approval(
-        &self,
-        parcel: &Parcel,
-        approval: &Approval,
-    ) -> Result<Option<String>, SendError>;
-
-    /// Deletes a post in the staff channel.
-    async fn withdraw(&self, post: &str) -> Result<(), SendError>;
-
-    /// Whether the thread may hold messages that Baton has yet to read, such as a reply from staff.
-    fn is_behind_in(&self, ticket: &Ticket) -> bool;
-
-    /// Shows for some seconds that a reply is coming, where the platform can.
-    async fn show_typing(&self, ticket: &Ticket);
-}
-
-pub struct Parcel {
-    pub ticket: Ticket,
-    /// The last message that is known to have been posted in this lane.
-    pub previous: Option<String>,
-    /// An earlier attempt may have got through, so the courier must look before it posts.
-    pub maybe_sent: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SendError {
-    /// May pass: a network fault, a rate limit, a permission that someone can restore.
-    #[error(transparent)]
-    Later(#[from] anyhow::Error),
-    /// Nothing was sent, and this attempt does not count.
-    #[error("must wait {0:?}")]
-    Wait(Duration),
-    /// The platform will never take this message.
-    #[error("{0}")]
-    Refused(String),
-    #[error("the thread is gone")]
-    ThreadGone,
-}
+/// When staff are told of a message that is still being tried: after some seconds if a permission
+/// is missing, and else after some minutes.
+const TELL_OF_DENIAL: i64 = 3;
+const TELL_OF_FAULT: i64 = 10;
 
 impl Runtime {
     pub(super) async fn empty_outbox(self) {
@@ -127,23 +78,43 @@ impl Runtime {
         };
         match delivery.lane {
             Lane::Thread => self.send_to_thread(delivery, courier.as_ref(), parcel).await,
-            Lane::Approval if parcel.ticket.erased => match self.store.post_of(delivery).await? {
+            Lane::Notices if parcel.ticket.erased => match self.store.post_of(delivery).await? {
                 Some(post) => courier.withdraw(&post).await.map(|()| None),
                 None => Ok(None),
             },
-            Lane::Approval => match parcel
-                .ticket
-                .waiting_approvals()
-                .find(|approval| approval.seq == delivery.seq)
-            {
-                Some(approval) => courier.post_approval(&parcel, approval).await,
-                None => Ok(None),
-            },
-            Lane::Card => match self.card(&parcel.ticket).await? {
-                Some(card) => courier.post_card(&parcel, &card).await,
-                None => Ok(None),
-            },
+            Lane::Card | Lane::Notices => {
+                match self.notice(&parcel.ticket, delivery.lane, delivery.seq).await? {
+                    Some(notice) => courier.post_to_staff(&parcel, &notice).await,
+                    None => Ok(None),
+                }
+            }
         }
+    }
+
+    /// `None` if there is no longer anything to show.
+    async fn notice(
+        &self,
+        ticket: &Ticket,
+        lane: Lane,
+        seq: Seq,
+    ) -> anyhow::Result<Option<Notice>> {
+        if lane == Lane::Card {
+            return Ok(self.card(ticket).await?.map(Notice::Card));
+        }
+        let mut log =
+            self.store.events(ticket.id, (seq - LOOK_AROUND).max(0), seq.min(LOOK_AROUND)).await?;
+        let Some(logged) = log.pop() else { return Ok(None) };
+        Ok(match logged.event {
+            Event::BotReplied { .. } | Event::HandedOff { .. } => {
+                let asked = log.iter().rev().find_map(|earlier| earlier.event.customer_text());
+                asked.map(|asked| Notice::Draft { asked, reply: logged })
+            }
+            _ => ticket
+                .waiting_approvals()
+                .find(|approval| approval.seq == seq)
+                .cloned()
+                .map(Notice::Approval),
+        })
     }
 
     async fn send_to_thread(
@@ -161,7 +132,7 @@ impl Runtime {
         }
         let behind = courier.is_behind_in(&parcel.ticket);
         let mut events =
-            self.store.events(delivery.ticket, delivery.seq - 1, LOOK_AHEAD).await?.into_iter();
+            self.store.events(delivery.ticket, delivery.seq - 1, LOOK_AROUND).await?.into_iter();
         let Some(logged) = events.next().filter(|_| parcel.ticket.thread.is_some()) else {
             return Ok(None);
         };
@@ -193,7 +164,13 @@ impl Runtime {
                     .await
                     .map(drop);
             }
-            Err(SendError::Later(error)) if delivery.attempts < MAX_ATTEMPTS => {
+            Err(error @ (SendError::Later(_) | SendError::Denied(_)))
+                if delivery.attempts < MAX_ATTEMPTS =>
+            {
+                let denied = matches!(error, SendError::Denied(_));
+                if delivery.attempts >= if denied { TELL_OF_DENIAL } else { TELL_OF_FAULT } {
+                    self.report_failure(delivery, &error).await?;
+                }
                 let pause =
                     Duration::from_millis(250 << delivery.attempts.min(16)).min(LONGEST_PAUSE);
                 tracing::warn!(%ticket, %lane, "could not send, will try again in {pause:?}: {error:#}");
@@ -201,7 +178,7 @@ impl Runtime {
             }
             Err(error) => {
                 tracing::error!(%ticket, %lane, "gave up sending: {error:#}");
-                self.report_failure(delivery, error).await?;
+                self.report_failure(delivery, &error).await?;
                 None
             }
         };
@@ -210,15 +187,17 @@ impl Runtime {
         self.store.commit(changes).await.map(drop)
     }
 
-    async fn report_failure(&self, delivery: Delivery, error: SendError) -> anyhow::Result<()> {
+    async fn report_failure(&self, delivery: Delivery, error: &SendError) -> anyhow::Result<()> {
         let Delivery { ticket, lane, seq, .. } = delivery;
         let input = match (lane, error) {
             // Logging it would refresh the card, which would fail again. The desk still has it.
-            (Lane::Card | Lane::Approval, _) => return Ok(()),
+            (Lane::Card | Lane::Notices, _) => return Ok(()),
             (Lane::Thread, SendError::ThreadGone) => Input::ThreadGone,
             (Lane::Thread, error) => Input::Undelivered { seq, cause: format!("{error:#}") },
         };
-        match self.submit(ticket, input, Some(format!("undelivered:{ticket}:{seq}"))).await {
+        let key = matches!(input, Input::Undelivered { .. })
+            .then(|| format!("undelivered:{ticket}:{seq}"));
+        match self.submit(ticket, input, key).await {
             Err(Error::Internal(error)) => Err(error),
             _ => Ok(()),
         }

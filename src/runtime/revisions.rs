@@ -16,21 +16,25 @@ impl Runtime {
         let (said, log) =
             (memory::hear(text)?, self.store.events(ticket, seq - 1, i64::MAX).await?);
         let latest = log.iter().rev().find_map(|logged| match &logged.event {
-            Event::CustomerWrote { text, corrects, .. }
+            Event::CustomerWrote { text, corrects, colleague, .. }
                 if corrects.unwrap_or(logged.seq) == seq =>
             {
-                Some((logged.seq, text))
+                Some((logged.seq, text, colleague.clone()))
             }
             _ => None,
         });
         // Platforms also report an edit when only a link's preview has loaded.
-        let Some((latest, _)) = latest.filter(|(_, text)| **text != said.text) else {
+        let Some((latest, _, colleague)) = latest.filter(|(_, text, _)| **text != said.text) else {
             return Ok(());
         };
         if !self.ticket(ticket).await?.is_resolved() {
             let key = format!("{key}:{latest}:{}", passes::hash(&said.text));
-            self.submit(ticket, Input::Message(Said { corrects: Some(seq), ..said }), Some(key))
-                .await?;
+            self.submit(
+                ticket,
+                Input::Message(Said { corrects: Some(seq), colleague, ..said }),
+                Some(key),
+            )
+            .await?;
         }
         Ok(())
     }

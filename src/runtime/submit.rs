@@ -10,21 +10,30 @@ use super::{Error, Runtime, Upload, live::Live};
 use crate::{
     store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
     ticket::{
-        Customer, Decision, Effect, Event, Input, Rejection, Said, Seq, Thread, Ticket, TicketId,
-        decide,
+        Account, Customer, Decision, Effect, Event, Input, Rejection, Said, Seq, Thread, Ticket,
+        TicketId, decide,
     },
 };
 
 pub struct Opening {
     pub customer: Customer,
     pub customer_name: Option<String>,
+    pub account: Account,
     pub thread: Option<Thread>,
+    pub shadow: bool,
     pub message: Upload,
 }
 
 impl Opening {
     pub fn private(customer: Customer, message: Said) -> Self {
-        Self { customer, customer_name: None, thread: None, message: message.into() }
+        Self {
+            customer,
+            customer_name: None,
+            account: Account::default(),
+            thread: None,
+            shadow: false,
+            message: message.into(),
+        }
     }
 }
 
@@ -44,10 +53,17 @@ const UNSAVED: i64 = 0;
 impl Runtime {
     /// A repeat of `key` returns the first result and does nothing.
     pub async fn open(&self, opening: Opening, key: Option<String>) -> Result<Accepted, Error> {
-        let Opening { customer, customer_name, thread, message } = opening;
+        let Opening { customer, customer_name, account, thread, shadow, message } = opening;
+        let origin = thread.as_ref().map(|thread| thread.channel.clone());
         let id = TicketId(Uuid::now_v7());
-        let ticket =
-            Ticket { customer_name, thread, ..Ticket::new(id, customer, Timestamp::now()) };
+        let ticket = Ticket {
+            customer_name,
+            account,
+            origin,
+            thread,
+            shadow,
+            ..Ticket::new(id, customer, Timestamp::now())
+        };
         let runtime = self.clone();
         self.detached(async move {
             let input = Input::Message(message.said.clone());
@@ -101,6 +117,7 @@ impl Runtime {
         let live = self.live.hold(id);
         let _writing = live.writing.lock().await;
         let mut opened = new.map(|ticket| Arc::new(Stored { ticket, version: UNSAVED }));
+        let mut admitted = false;
         loop {
             if let Some(key) = key
                 && let Some(receipt) = self.store.receipt(key).await?
@@ -114,7 +131,7 @@ impl Runtime {
             if input.is_from_the_customer() {
                 self.refuse_if_blocked(&before.ticket.customer).await?;
             }
-            if matches!(input, Input::Message(_)) {
+            if matches!(input, Input::Message(_)) && !std::mem::replace(&mut admitted, true) {
                 self.admit_message(&before.ticket.customer, before.version == UNSAVED).await?;
             }
             let now = Timestamp::now();
@@ -181,13 +198,13 @@ impl Runtime {
                     changes.enqueue(delivery(ticket.customer.platform, Lane::Thread, seq), now)
                 }
                 Effect::RefreshCard => to_staff(changes, Lane::Card, before.version + 1),
-                Effect::AskStaff(seq) => to_staff(changes, Lane::Approval, seq),
+                Effect::TellStaff(seq) => to_staff(changes, Lane::Notices, seq),
                 Effect::Blank(seq) => changes.blank(ticket.id, seq)?,
                 Effect::DropFile(ref id) => changes.drop_file(ticket.id, id),
                 Effect::ForgetContext => changes.forget_context(ticket.id),
                 Effect::Forget => {
                     changes.forget(ticket.id);
-                    changes.revisit_approvals(ticket.id, now);
+                    changes.revisit_notices(ticket.id, now);
                 }
                 Effect::RunTurn | Effect::RunTool(_) | Effect::Summarise => {}
             }
@@ -212,7 +229,7 @@ impl Runtime {
                 Effect::Summarise if self.engine.model().is_some() => {
                     self.spawn(self.clone().summarise(stored.clone()))
                 }
-                Effect::Deliver(_) | Effect::RefreshCard | Effect::AskStaff(_) => {
+                Effect::Deliver(_) | Effect::RefreshCard | Effect::TellStaff(_) => {
                     self.outbox_filled.notify_one()
                 }
                 Effect::Summarise

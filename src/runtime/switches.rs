@@ -40,7 +40,7 @@ impl Runtime {
     }
 
     pub(super) async fn is_paused(&self, ticket: &Ticket) -> bool {
-        let channel = ticket.thread.as_ref().map(|thread| thread.channel.as_str());
+        let channel = ticket.origin.as_deref();
         self.is_on(Switch::Pause(None)).await || self.is_on(Switch::Pause(channel)).await
     }
 }

@@ -123,7 +123,8 @@ impl Runtime {
 
     /// Never returns.
     async fn show_typing(&self, ticket: &Ticket) {
-        let Some(courier) = self.couriers.get(&ticket.customer.platform) else {
+        let Some(courier) = self.couriers.get(&ticket.customer.platform).filter(|_| !ticket.shadow)
+        else {
             return std::future::pending().await;
         };
         tokio::time::sleep(TYPING_AFTER).await;

@@ -14,7 +14,8 @@ use crate::ticket::{Platform, Seq, TicketId};
 pub enum Lane {
     Thread,
     Card,
-    Approval,
+    /// Whatever else goes to the staff channel.
+    Notices,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +44,14 @@ impl Changes {
         self.0.push(delivery.statement(insert, [now.into()]));
     }
 
-    /// Visits each approval that was posted once more, so that it can be withdrawn.
-    pub fn revisit_approvals(&mut self, ticket: TicketId, now: Timestamp) {
+    /// Visits each notice that was posted once more, so that it can be withdrawn.
+    pub fn revisit_notices(&mut self, ticket: TicketId, now: Timestamp) {
         self.0.push(sql!(
             "INSERT INTO outbox (ticket, platform, lane, seq, due_at, attempts)
              SELECT ticket, platform, lane, seq, $3, 0 FROM posts WHERE ticket = $1 AND lane = $2
              ON CONFLICT DO NOTHING",
             ticket,
-            Lane::Approval.to_string(),
+            Lane::Notices.to_string(),
             now,
         ));
     }

@@ -35,7 +35,7 @@ impl Step<'_> {
     pub(super) fn request_approval(&mut self, call: ToolCall) {
         let seq = self.log(Event::ApprovalRequested(call.clone()));
         self.ticket.approvals.push(Approval { seq, call, lease_until: None });
-        self.effects.push(Effect::AskStaff(seq));
+        self.effects.push(Effect::TellStaff(seq));
     }
 
     pub(super) fn review(

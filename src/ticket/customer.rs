@@ -12,6 +12,8 @@ const MAX_UNHELPFUL_ANSWERS: u8 = 2;
 
 impl Step<'_> {
     pub(super) fn message(&mut self, said: Said) -> Result<(), Rejection> {
+        self.ticket.heard_at = self.now;
+        self.ticket.shared_with_colleagues |= said.colleague.is_some();
         if let Some(open) = self.ticket.open_question()
             && let [question] = open.questions.as_slice()
             && question.choice(&said.text).is_some()
@@ -35,6 +37,7 @@ impl Step<'_> {
             text: said.text,
             files: said.files,
             corrects: said.corrects,
+            colleague: said.colleague,
         });
         self.pin(seq, said.facts);
         self.reopen();
@@ -48,6 +51,7 @@ impl Step<'_> {
         mut given: BTreeMap<String, Said>,
         partial: bool,
     ) -> Result<(), Rejection> {
+        self.ticket.shared_with_colleagues |= given.values().any(|said| said.colleague.is_some());
         let open = self.ticket.bot_mut().and_then(|bot| bot.question.as_mut());
         let open = open.filter(|open| open.seq == seq).ok_or(Rejection::StaleQuestion)?;
         if let Some(text) =

@@ -37,9 +37,9 @@ pub enum Effect {
     RefreshCard,
     /// Have a model sum the ticket up for the card, if there is one.
     Summarise,
-    /// Show staff the action that this event asks them to approve.
-    AskStaff(Seq),
-    /// Run that action, once.
+    /// Show this event in the staff channel, such as an action to approve.
+    TellStaff(Seq),
+    /// Run the action that this event asked for, once.
     RunTool(Seq),
     /// Overwrite this event with [`Event::Retracted`].
     Blank(Seq),
@@ -58,6 +58,9 @@ pub fn decide(
 ) -> Result<Decision, Rejection> {
     if ticket.erased {
         return Err(Rejection::Erased);
+    }
+    if ticket.shadow && input.reaches_the_customer() {
+        return Err(Rejection::Shadow);
     }
     let mut step = Step { ticket: ticket.clone(), events: vec![], effects: vec![], rules, now };
     match input {
@@ -109,7 +112,13 @@ impl Step<'_> {
     pub fn log(&mut self, event: Event) -> Seq {
         self.ticket.seq += 1;
         let seq = self.ticket.seq;
-        if self.ticket.thread.is_some() && shows_in_thread(seq, &event) {
+        if self.ticket.shadow {
+            let is_a_draft = matches!(
+                event,
+                Event::BotReplied { small_talk: false, .. } | Event::HandedOff { .. }
+            );
+            self.effects.extend(is_a_draft.then_some(Effect::TellStaff(seq)));
+        } else if self.ticket.thread.is_some() && shows_in_thread(seq, &event) {
             self.effects.push(Effect::Deliver(seq));
         }
         self.events.push(Logged { seq, at: self.now, event });
@@ -127,6 +136,12 @@ impl Step<'_> {
         let expected_wait = self.rules.expected_wait;
         self.ticket.status = Status::Queued;
         self.log(Event::HandedOff { handoff, reply, expected_wait, first });
+        if self.ticket.shadow {
+            // Staff are answering by themselves, so there is nothing to queue.
+            self.ticket.handoff = None;
+            self.effects.retain(|effect| *effect != Effect::Summarise);
+            self.close(Outcome::Uncounted, Closer::Shadow);
+        }
     }
 
     pub fn record_handoff(&mut self, route: Route, reason: Reason) -> Handoff {

@@ -25,6 +25,9 @@ pub enum Event {
         /// The earlier message that this is an edit of.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         corrects: Option<Seq>,
+        /// The name of the customer's colleague, if one wrote it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        colleague: Option<String>,
     },
     CustomerChose {
         question: Seq,
@@ -140,6 +143,8 @@ pub enum Closer {
     /// A thank-you reopened the ticket, and it went back to how it had ended.
     SmallTalk,
     ThreadGone,
+    /// The bot would have handed off, but for shadow mode.
+    Shadow,
 }
 
 /// A verbatim quote, kept outside the text that gets summarised.

@@ -95,6 +95,13 @@ impl fmt::Display for Customer {
     }
 }
 
+/// Who the customer is to the team, as far as that is known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    pub id: Option<String>,
+    pub tier: Option<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
     pub id: String,

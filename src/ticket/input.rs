@@ -84,6 +84,19 @@ pub enum Input {
 }
 
 impl Input {
+    /// Whether its point is to tell the customer something, or to have staff do so through Baton.
+    pub(super) fn reaches_the_customer(&self) -> bool {
+        matches!(
+            self,
+            Self::Escalate
+                | Self::GoPrivate
+                | Self::Claim(_)
+                | Self::Transfer(_)
+                | Self::Reopen(_)
+                | Self::Reply { in_thread: false, .. }
+        )
+    }
+
     pub fn is_from_the_customer(&self) -> bool {
         matches!(
             self,
@@ -132,12 +145,21 @@ pub struct Said {
     pub language: Option<&'static str>,
     /// The earlier message that this is an edit of.
     pub corrects: Option<Seq>,
+    /// The name of the customer's colleague, if one wrote it.
+    pub colleague: Option<String>,
 }
 
 impl Said {
     /// For text that Baton itself offered, such as a button's label.
     pub fn label(text: &str) -> Self {
-        Self { text: text.to_owned(), facts: vec![], files: vec![], language: None, corrects: None }
+        Self {
+            text: text.to_owned(),
+            facts: vec![],
+            files: vec![],
+            language: None,
+            corrects: None,
+            colleague: None,
+        }
     }
 }
 

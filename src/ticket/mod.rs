@@ -26,7 +26,7 @@ pub use approval::{Approval, ToolCall, ToolResult};
 pub use decide::{Decision, Effect, Rules, decide};
 pub use event::{Answer, Attachment, Closer, Event, Fact, FactKind, Logged};
 pub use finding::{ChecklistStep, Finding, Spend};
-pub use ids::{Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
+pub use ids::{Account, Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
 pub use input::{Found, Input, MAX_TEXT_CHARS, Route, SCORES, Said, Text, TurnResult};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};

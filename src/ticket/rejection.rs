@@ -36,6 +36,7 @@ pub enum Rejection {
     NotResolved,
     AlreadyPrivate,
     Blocked,
+    Shadow,
     MemoryFull,
     /// The turn was overtaken, lost its lease, or a human took over.
     StaleTurn,

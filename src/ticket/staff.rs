@@ -16,6 +16,7 @@ impl Step<'_> {
     /// Replying takes a ticket that nobody holds, so the bot never talks over a human.
     pub(super) fn reply(&mut self, agent: Agent, text: Text, in_thread: bool) {
         match &mut self.ticket.status {
+            _ if self.ticket.shadow => {}
             Status::Bot(_) | Status::Queued => self.take_over(agent.clone()),
             Status::Resolved { followed_up_by, .. } => *followed_up_by = Some(agent.clone()),
             Status::Claimed { .. } => {}
@@ -71,6 +72,7 @@ impl Step<'_> {
         }
         self.ticket.customer.id.clear();
         self.ticket.customer_name = None;
+        self.ticket.account.id = None;
         self.ticket.subject.clear();
         self.ticket.checklist.clear();
         self.ticket.approvals.clear();

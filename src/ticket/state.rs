@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Platform, Question, Seq, Thread,
-    TicketId,
+    Account, Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Platform, Question, Seq,
+    Thread, TicketId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,12 +14,21 @@ pub struct Ticket {
     pub customer: Customer,
     /// For display only.
     pub customer_name: Option<String>,
+    pub account: Account,
+    /// The chat channel that it was opened in.
+    pub origin: Option<String>,
     pub thread: Option<Thread>,
+    /// The bot only drafts for staff, and the customer does not know that the ticket exists.
+    pub shadow: bool,
+    /// Whether a colleague of the customer has written in it.
+    pub shared_with_colleagues: bool,
     /// The start of the first message that was more than small talk.
     pub subject: String,
     /// The last one that the customer clearly wrote in, as a two-letter code.
     pub language: Option<String>,
     pub opened_at: Timestamp,
+    /// When the customer last wrote.
+    pub heard_at: Timestamp,
     pub status: Status,
     /// The latest hand-off. It stays set for good, since the ticket then counts as escalated.
     pub handoff: Option<Handoff>,
@@ -173,10 +182,15 @@ impl Ticket {
             id,
             customer,
             customer_name: None,
+            account: Account::default(),
+            origin: None,
             thread: None,
+            shadow: false,
+            shared_with_colleagues: false,
             subject: String::new(),
             language: None,
             opened_at: now,
+            heard_at: now,
             status: Status::Bot(BotState::default()),
             handoff: None,
             standing: Standing::Nothing,
@@ -195,6 +209,7 @@ impl Ticket {
 
     pub fn outcome(&self) -> Outcome {
         match self.status {
+            _ if self.shadow => Outcome::Uncounted,
             _ if self.handoff.is_some() => Outcome::Escalated,
             Status::Resolved { outcome, .. } => outcome,
             _ => Outcome::Open,

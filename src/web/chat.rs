@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, net::SocketAddr};
 use askama::Template;
 use axum::{
     Router,
-    extract::{ConnectInfo, FromRequestParts, State},
+    body::Bytes,
+    extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State, rejection::BytesRejection},
     http::{StatusCode, request::Parts},
     response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
@@ -14,17 +15,16 @@ use axum_extra::extract::CookieJar;
 use serde::Deserialize;
 
 use super::{
-    bubble::Bubble,
     cookie,
     error::{Problem, Reply},
     extract::{Form, Key, Query, TicketPath},
     live::{self, After, View},
-    page::render,
-    transcript,
+    page::{download, render},
 };
 use crate::{
+    html::{Audience, Bubble},
     memory,
-    runtime::{Opening, Runtime, passes},
+    runtime::{MAX_FILE_BYTES, Opening, Runtime, Upload, passes},
     ticket::{Customer, Input, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId},
     wording::{ENGLISH, Wording},
 };
@@ -39,6 +39,7 @@ pub fn routes() -> Router<Runtime> {
         .route("/chat/{id}", get(conversation))
         .route("/chat/{id}/live", get(updates))
         .route("/chat/{id}/messages", post(write))
+        .route("/chat/{id}/files", post(attach).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
         .route("/chat/{id}/answers", post(answer))
         .route("/chat/{id}/feedback", post(rate))
         .route("/chat/{id}/score", post(score))
@@ -97,15 +98,10 @@ struct Conversation {
 impl Conversation {
     async fn load(runtime: &Runtime, ticket: Ticket, after: Seq) -> Reply<Self> {
         let words = Wording::of(&ticket);
-        let you = words.say("chat-you");
+
         let log =
             runtime.store.events(ticket.id, after, ticket.seq - after.clamp(0, ticket.seq)).await?;
-        let messages = log.iter().filter_map(|logged| words.message(logged));
-        Ok(Self {
-            bubbles: messages.map(|message| Bubble::new(message, &you, &words)).collect(),
-            ticket,
-            words,
-        })
+        Ok(Self { bubbles: Audience::Customer.bubbles(&ticket, &log), ticket, words })
     }
 
     /// The answer that the customer has yet to rate.
@@ -193,6 +189,22 @@ async fn write(
     send(&runtime, &ticket, Input::Message(memory::hear(&typed.text)?), key).await
 }
 
+#[derive(Deserialize)]
+struct File {
+    name: String,
+}
+
+async fn attach(
+    State(runtime): State<Runtime>,
+    Own(ticket): Own,
+    Key(key): Key,
+    Query(File { name }): Query<File>,
+    body: Result<Bytes, BytesRejection>,
+) -> Reply<StatusCode> {
+    runtime.write(ticket.id, Upload::new("", vec![(name, Some(body?.into()))])?, key).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
 /// The form has `seq`, and for question N any number of `choiceN` and a free-text `otherN`.
 async fn answer(
     State(runtime): State<Runtime>,
@@ -255,8 +267,7 @@ async fn score(
 }
 
 async fn transcript(State(runtime): State<Runtime>, Own(ticket): Own) -> Reply<Response> {
-    let page = Conversation::load(&runtime, ticket, 0).await?;
-    transcript::download(&page.ticket, &page.bubbles, &page.words)
+    Ok(download(runtime.transcript(&ticket, Audience::Customer).await?))
 }
 
 async fn escalate(State(runtime): State<Runtime>, Own(ticket): Own, key: Key) -> Reply<StatusCode> {

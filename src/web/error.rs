@@ -73,6 +73,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::NotResolved
         | Rejection::AlreadyPrivate
         | Rejection::MemoryFull
+        | Rejection::Shadow
         | Rejection::NotClaimed => StatusCode::CONFLICT,
     }
 }

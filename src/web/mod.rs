@@ -1,17 +1,14 @@
 //! The HTTP API, the customer chat and the staff desk.
 
 mod api;
-mod bubble;
 mod chat;
 mod cookie;
 mod desk;
 mod error;
 mod extract;
 mod live;
-mod markdown;
 mod page;
 mod sign_in;
-mod transcript;
 
 use axum::{
     Router,

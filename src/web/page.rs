@@ -11,9 +11,11 @@ use axum::{
 };
 
 use super::error::{Problem, Reply};
-use crate::runtime::Runtime;
+use crate::{
+    html::{STYLE, Transcript},
+    runtime::Runtime,
+};
 
-pub const STYLE: &str = include_str!("assets/baton.css");
 const ASSETS: [(&str, &str, &str); 3] = [
     ("/assets/baton.css", "text/css; charset=utf-8", STYLE),
     ("/assets/baton.js", "text/javascript; charset=utf-8", include_str!("assets/baton.js")),
@@ -37,6 +39,11 @@ pub fn serve(pages: Router<Runtime>) -> Router<Runtime> {
 
 pub fn render(page: &impl Template) -> Reply<Html<String>> {
     Ok(Html(page.render()?))
+}
+
+pub fn download(Transcript { file_name, html }: Transcript) -> Response {
+    ([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{file_name}\""))], Html(html))
+        .into_response()
 }
 
 async fn guard(request: Request, next: Next) -> Reply<Response> {

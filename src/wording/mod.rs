@@ -1,5 +1,6 @@
 //! Turns events and refusals into words, from the Fluent files in `config/locales`.
 
+mod remarks;
 mod transcript;
 
 use std::{borrow::Cow, collections::HashMap};
@@ -110,6 +111,10 @@ impl Wording {
             if approved { "approval-approved" } else { "approval-declined" },
             [("agent", agent.into())],
         )
+    }
+
+    pub fn file_not_kept(&self, name: &str) -> String {
+        self.fill("file-not-kept", [("name", name.into())])
     }
 
     pub fn fact_kind(&self, kind: FactKind) -> String {

@@ -12,7 +12,7 @@ pub struct Message {
     pub seq: Seq,
     pub at: Timestamp,
     pub from: Sender,
-    /// The agent's name, when one wrote it.
+    /// The name of the agent, or of the customer's colleague, when one wrote it.
     pub name: Option<String>,
     /// Markdown from the bot, plain text from anyone else.
     pub text: String,
@@ -25,6 +25,8 @@ pub struct Message {
     pub offers_human: bool,
     /// Whether it ends the ticket, so that a score may be asked for with it.
     pub closes: bool,
+    /// Whether it tells the customer that they are now waiting for a person.
+    pub hands_off: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema, strum::Display)]
@@ -50,6 +52,7 @@ impl Message {
             questions: vec![],
             asks_if_solved: false,
             offers_human: false,
+            hands_off: matches!(logged.event, Event::HandedOff { .. }),
             closes: matches!(logged.event, Event::Resolved { .. }),
         }
     }
@@ -69,9 +72,11 @@ impl Wording {
         let notice =
             |id, agent: &str| plain(Sender::System, self.fill(id, [("agent", agent.into())]));
         Some(match &logged.event {
-            Event::CustomerWrote { text, files, .. } => {
-                Message { files: files.clone(), ..plain(Sender::Customer, text.clone()) }
-            }
+            Event::CustomerWrote { text, files, colleague, .. } => Message {
+                files: files.clone(),
+                name: colleague.clone(),
+                ..plain(Sender::Customer, text.clone())
+            },
             event @ Event::CustomerChose { .. } => plain(Sender::Customer, event.customer_text()?),
             Event::BotReplied { reply, first, .. } => Message {
                 asks_if_solved: reply.is_answer(),
@@ -96,7 +101,7 @@ impl Wording {
                 Closer::Agent(agent) => notice("resolved-by-agent", &agent.name),
                 Closer::CustomerLeft => notice("farewell", ""),
                 Closer::Idleness => notice("resolved-idle", ""),
-                Closer::SmallTalk | Closer::ThreadGone => return None,
+                Closer::SmallTalk | Closer::Shadow | Closer::ThreadGone => return None,
             },
             Event::Rated { .. }
             | Event::Scored { .. }

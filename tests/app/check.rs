@@ -82,22 +82,18 @@ async fn slack_faults_are_all_named() {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn a_discord_queue_that_customers_can_read_is_a_fault() {
     let discord = Simcord::start();
     let setup = discord.configure(Setup::new(Sqlite).await);
     fails_with(&setup, &["customers can read the cards in #queue"]);
-    fails_with(
-        &setup.clone().set("BATON_DISCORD__SUPPORT_CHANNEL", 5),
-        &["discord.support_channel is not a channel"],
-    );
+    fails_with(&setup.clone().set("BATON_DISCORD__SUPPORT_CHANNEL", 5), &["5 is not a channel"]);
 
     let overwrite = async |id: &str, body| {
         let path = format!("/api/v10/channels/{}/permissions/{id}", discord.channel("queue"));
         discord.call(Method::PUT, &path, Some(body)).await.expect(204);
     };
-    overwrite(text(&discord.state["bot"]), json!({"type": 1, "allow": "1024", "deny": "0"})).await;
-    overwrite(text(&discord.state["guild"]), json!({"type": 0, "allow": "0", "deny": "1024"}))
-        .await;
+    overwrite(text(&discord.state["bot"]), json!({"type": 1, "allow": 1024, "deny": 0})).await;
+    overwrite(text(&discord.state["guild"]), json!({"type": 0, "allow": 0, "deny": 1024})).await;
     assert!(!output(&setup, &["check"]).1.contains("customers can read"));
 }

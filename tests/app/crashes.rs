@@ -127,7 +127,7 @@ async fn an_api_ticket_survives_a_crash_at_every_step(database: Database) {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn a_discord_ticket_survives_a_crash_at_every_step() {
     serve_if_doomed().await;
     let discord = Simcord::start();

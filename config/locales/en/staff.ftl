@@ -72,6 +72,11 @@ card-resolve = Resolve
 card-note = Add a note
 card-note-label = Only staff can see it
 card-noted = Your note is on the ticket.
+card-reply = Reply
+card-reply-label = The customer will see it
+card-reopen = Reopen
+card-transfer = Transfer to…
+card-canned = Send a saved reply…
 card-thread = Open the thread
 card-desk = Open in the desk
 
@@ -105,7 +110,22 @@ resumed-everywhere = The general pause is over. A channel that was paused by its
 resumed-here = This channel's own pause is over.
 name-someone = Name someone, with an @.
 name-staff = Name a staff member, with an @.
+panel-where = A panel needs a support channel that is not a forum, and shadow mode off.
 only-in-a-thread = This works only in a ticket's thread on Discord. Use the card's buttons, or the desk.
 canned-replies = The names under [canned] in the settings are: { $names }
 queue-size = { $count } waiting.
 stats-line = Of { $decided } decided tickets, { $confirmed } were deflected, { $assumed } assumed and { $escalated } escalated.
+
+## Remarks in the staff's transcript
+
+note-by = Note by { $agent }
+remark-unhelpful = The customer said that this did not solve it.
+remark-scored = The customer gave { $score } out of 5.
+remark-released = { $agent } put the ticket back in the queue.
+remark-undelivered = A message could not be delivered: { $cause }
+
+## Shadow mode
+
+draft-title = Draft for ticket { $ticket }
+draft-status = Not sent: Baton is in shadow mode.
+refused-shadow = Baton is in shadow mode there, and sends nothing. Answer the customer in their thread.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Business;
-use crate::ticket::Customer;
+use crate::ticket::{Customer, Ticket};
 
 /// Besides all that is not ASCII. A space at either end of a header's value would be dropped.
 const ENCODED: &AsciiSet = &CONTROLS.add(b'%').add(b' ');
@@ -43,7 +43,8 @@ impl Identity {
 
 impl Business {
     /// The error is for the model. Without an answer from the lookup, no tool runs.
-    pub async fn identify(&self, customer: &Customer) -> Result<Identity, String> {
+    pub async fn identify(&self, ticket: &Ticket) -> Result<Identity, String> {
+        let customer = &ticket.customer;
         let account = self.look_up(customer).await.map_err(|error| {
             tracing::warn!(
                 "accounts.lookup_url failed: {:#}",
@@ -54,7 +55,7 @@ impl Business {
         Ok(Identity {
             channel: customer.platform.to_string(),
             customer: customer.id.clone(),
-            account,
+            account: account.or_else(|| ticket.account.id.clone()),
         })
     }
 

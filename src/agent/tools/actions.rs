@@ -19,7 +19,7 @@ impl Conversation<'_> {
         input: Value,
     ) -> Result<String, Fault> {
         let business = &self.agent.business;
-        let identity = business.identify(&self.job.ticket.customer).await?;
+        let identity = business.identify(self.job.ticket).await?;
         let call = business.bind(name, input, &identity)?;
         if !business.is_read_only(name) {
             return self.ask_for_approval(call);

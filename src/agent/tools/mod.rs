@@ -76,6 +76,9 @@ impl Conversation<'_> {
         match name {
             SEARCH => Ok(self
                 .show(self.knowledge.search(input["query"].as_str().unwrap_or_default()).await?)),
+            MEMORY if self.job.ticket.shared_with_colleagues && input["command"] != "view" => {
+                Err("Others have written in this ticket, so memory is read-only.".to_owned().into())
+            }
             MEMORY => Ok(self.memory().await?.run(parse(input)?)?),
             PIN => self.pin(parse(input)?).await,
             CHECKLIST => self.update_checklist(parse(input)?).await,

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::atomic::Ordering};
 
 use anyhow::Context;
-use serenity::all::{ChannelId, GetMessages, MessageId};
+use serenity::all::{ChannelId, GetMessages, GuildChannel, MessageId};
 
 use super::{Discord, code, has_code, is_denied, messages::persist};
 use crate::{
@@ -14,36 +14,77 @@ use crate::{
 };
 
 impl Discord {
-    /// On the very first start, the channel's history is not Baton's to answer.
+    /// On the very first start, a channel's history is not Baton's to answer.
     pub(super) async fn start_reading(&self, store: &Store) -> anyhow::Result<()> {
-        let channel = self.support.to_string();
-        if store.bookmark(Platform::Discord, &channel).await?.is_none() {
-            let newest = self.support.messages(&self.http, GetMessages::new().limit(1)).await;
-            let newest = newest.context("could not read discord.support_channel")?;
-            let start = newest.first().map_or(self.support.get(), |message| message.id.get());
-            store.set_bookmark(Platform::Discord, &channel, &start.to_string()).await?;
+        for (id, support) in &self.support {
+            let name = &support.settings.id;
+            if store.bookmark(Platform::Discord, name).await?.is_some() {
+                continue;
+            }
+            let newest = match support.is_forum() {
+                true => support.channel.last_message_id,
+                false => {
+                    let newest = id.messages(&self.http, GetMessages::new().limit(1)).await;
+                    newest
+                        .with_context(|| format!("could not read #{}", support.channel.name))?
+                        .first()
+                        .map(|message| message.id)
+                }
+            };
+            store
+                .set_bookmark(
+                    Platform::Discord,
+                    name,
+                    &newest.map_or(id.get(), MessageId::get).to_string(),
+                )
+                .await?;
         }
         Ok(())
     }
 
     pub(super) async fn catch_up(&self, runtime: &Runtime) {
         self.behind.store(true, Ordering::SeqCst);
-        persist(|| self.read_missed(runtime, self.support, None)).await;
+        for support in self.support.values().filter(|support| !support.is_forum()) {
+            persist(|| self.read_missed(runtime, &support.channel, None)).await;
+        }
         persist(|| async {
-            let threads = match self.http.get_guild_active_threads(self.guild).await {
-                Err(error) if is_denied(&error) => {
-                    tracing::warn!("cannot catch up on threads: {error}");
-                    return Ok(());
+            let mut threads = vec![];
+            for guild in self.servers.keys() {
+                match self.http.get_guild_active_threads(*guild).await {
+                    Err(error) if is_denied(&error) => {
+                        tracing::warn!(%guild, "cannot catch up on threads: {error}")
+                    }
+                    active => {
+                        threads.extend(active.context("could not list the active threads")?.threads)
+                    }
                 }
-                active => active.context("could not list the active threads")?.threads,
-            };
+            }
+            threads.sort_by_key(|thread| thread.id);
             for thread in &threads {
-                self.read_missed(runtime, thread.id, thread.last_message_id).await?;
+                if self.follows(runtime, thread).await? {
+                    self.read_missed(runtime, thread, thread.last_message_id).await?;
+                }
             }
             self.close_deleted(runtime, &threads.iter().map(|thread| thread.id).collect()).await
         })
         .await;
         self.behind.store(false, Ordering::SeqCst);
+    }
+
+    /// Whether it is a ticket's thread, or a forum post that Baton has not seen.
+    async fn follows(&self, runtime: &Runtime, thread: &GuildChannel) -> Result<bool, Error> {
+        let forum = thread
+            .parent_id
+            .and_then(|parent| self.support.get(&parent))
+            .filter(|parent| parent.is_forum());
+        if let Some(forum) = forum
+            && let Some(last_seen) =
+                runtime.store.bookmark(Platform::Discord, &forum.settings.id).await?
+            && thread.id > last_seen.parse::<ChannelId>().context("a bookmark")?
+        {
+            return Ok(true);
+        }
+        Ok(inbound::ticket_of(runtime, Platform::Discord, &thread.id.to_string()).await?.is_some())
     }
 
     /// A ticket's thread that is not active is archived, yet to be opened, or was deleted.
@@ -72,18 +113,14 @@ impl Discord {
     async fn read_missed(
         &self,
         runtime: &Runtime,
-        channel: ChannelId,
+        place: &GuildChannel,
         newest: Option<MessageId>,
     ) -> Result<(), Error> {
-        let (store, name) = (&runtime.store, channel.to_string());
-        if channel != self.support
-            && store.ticket_in_thread(Platform::Discord, &name).await?.is_none()
-        {
-            return Ok(());
-        }
-        let bookmark = store.bookmark(Platform::Discord, &name).await?;
-        let mut after: MessageId =
-            bookmark.as_ref().unwrap_or(&name).parse().context("a bookmark")?;
+        let (store, channel, name) = (&runtime.store, place.id, place.id.to_string());
+        let mut after = match store.bookmark(Platform::Discord, &name).await? {
+            Some(bookmark) => bookmark.parse().context("a bookmark")?,
+            None => MessageId::new(channel.get() - 1),
+        };
         while newest.is_none_or(|newest| newest > after) {
             let page = match self.page_after(channel, after).await {
                 Err(error) if is_denied(&error) => {
@@ -94,7 +131,7 @@ impl Discord {
             };
             let Some(last) = page.last() else { break };
             for message in &page {
-                self.on_message(runtime, message).await;
+                self.on_message(runtime, place.guild_id, message).await;
             }
             after = last.id;
             store.set_bookmark(Platform::Discord, &name, &after.to_string()).await?;

@@ -1,11 +1,8 @@
 //! What is wrong with how the bot is set up on Discord.
 
-use anyhow::Context;
-use serenity::all::{
-    ApplicationFlags, GuildChannel, Member, PartialGuild, Permissions, RoleId, UserId,
-};
+use serenity::all::{ApplicationFlags, GuildChannel, Member, Permissions, RoleId, UserId};
 
-use super::Discord;
+use super::{Discord, Server, forum};
 
 const IN_QUEUE: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
@@ -15,19 +12,15 @@ const IN_SUPPORT: Permissions = IN_QUEUE
     .union(Permissions::CREATE_PUBLIC_THREADS)
     .union(Permissions::CREATE_PRIVATE_THREADS)
     .union(Permissions::SEND_MESSAGES_IN_THREADS);
+const IN_FORUM: Permissions =
+    IN_QUEUE.union(Permissions::SEND_MESSAGES_IN_THREADS).union(Permissions::MANAGE_THREADS);
 /// What the invite link asks for.
 pub const PERMISSIONS: Permissions =
     IN_SUPPORT.union(Permissions::ATTACH_FILES).union(Permissions::MANAGE_THREADS);
 
 impl Discord {
     pub async fn faults(&self) -> anyhow::Result<Vec<String>> {
-        let guild = self
-            .http
-            .get_guild(self.guild)
-            .await
-            .context("the bot is not in discord.guild. Invite it")?;
-        let bot = self.http.get_member(self.guild, self.bot).await?;
-        let mut faults = vec![];
+        let mut faults = self.unusable_channels();
 
         let intent = ApplicationFlags::GATEWAY_MESSAGE_CONTENT
             | ApplicationFlags::GATEWAY_MESSAGE_CONTENT_LIMITED;
@@ -42,53 +35,97 @@ impl Discord {
                 "switch on the Message Content intent, under Bot in the developer portal".into(),
             );
         }
-        if !guild.roles.contains_key(&self.staff) || self.staff == self.guild.everyone_role() {
-            faults.push(
-                "discord.staff_role must be the id of a role in this server, other than @everyone"
-                    .into(),
+        for server in self.servers.values() {
+            faults.extend(
+                self.faults_in(server, &self.http.get_member(server.guild.id, self.bot).await?),
             );
-        }
-        let channels = self.http.get_channels(self.guild).await?;
-        for (setting, id, needed) in
-            [("support_channel", self.support, IN_SUPPORT), ("queue_channel", self.queue, IN_QUEUE)]
-        {
-            let Some(channel) = channels.iter().find(|channel| channel.id == id) else {
-                faults.push(format!(
-                    "discord.{setting} is not a channel of this server. Copy its id again"
-                ));
-                continue;
-            };
-            let missing = needed - guild.user_permissions_in(channel, &bot);
-            if !missing.is_empty() {
-                faults.push(format!(
-                    "in #{}, give the bot: {}",
-                    channel.name,
-                    missing.get_permission_names().join(", ")
-                ));
-            }
-            if id == self.queue {
-                faults.extend(self.outside_readers(&guild, channel, &bot).map(|roles| {
-                    format!("customers can read the cards in #{}. Take View Channel there away from: {roles}", channel.name)
-                }));
-            }
         }
         Ok(faults)
     }
 
+    /// The faults that keep Baton from starting.
+    pub(super) fn unusable_channels(&self) -> Vec<String> {
+        let exists = |id: &String| {
+            self.servers
+                .values()
+                .flat_map(|server| &server.channels)
+                .any(|channel| channel.id.to_string() == *id)
+        };
+        let named = self
+            .config
+            .support_channels()
+            .into_iter()
+            .map(|channel| channel.id)
+            .chain(self.staff_channels());
+        let unknown = named.filter(|id| !exists(id)).map(|id| {
+            format!(
+                "{id} is not a channel of a server in the [discord] settings. Copy its id again"
+            )
+        });
+        let alone = self.support.values().filter(|support| self.home_of_private_threads(support).is_none()).map(|forum| {
+format!("the forum #{} needs a text channel for private threads. List one of its server under [[discord.channels]], with trigger = \"panel\"", forum.channel.name)
+});
+        unknown.chain(alone).collect()
+    }
+
+    fn staff_channels(&self) -> Vec<String> {
+        vec![self.config.queue_channel.to_string()]
+    }
+
+    fn faults_in(&self, server: &Server, bot: &Member) -> Vec<String> {
+        let Server { guild, channels, staff } = server;
+        let mut faults = vec![];
+        if !guild.roles.contains_key(staff) || *staff == guild.id.everyone_role() {
+            faults.push(format!(
+                "staff_role must be the id of a role in {}, other than @everyone",
+                guild.name
+            ));
+        }
+        for channel in channels {
+            let name = &channel.name;
+            let needed = match self.support.get(&channel.id) {
+                Some(support) if support.is_forum() => {
+                    let missing = self
+                        .tag_names()
+                        .into_iter()
+                        .filter(|tag| !tag.is_empty() && forum::tag(channel, tag).is_none());
+                    faults.extend(missing.map(|tag| {
+                        format!(
+                            "add the tag {tag:?} to #{name}, or name another under [discord.tags]"
+                        )
+                    }));
+                    IN_FORUM
+                }
+                Some(_) => IN_SUPPORT,
+                None if self.staff_channels().contains(&channel.id.to_string()) => {
+                    faults.extend(server.outside_readers(channel, bot).map(|roles| format!("customers can read the cards in #{name}. Take View Channel there away from: {roles}")));
+                    IN_QUEUE
+                }
+                None => continue,
+            };
+            let missing = needed - guild.user_permissions_in(channel, bot);
+            if !missing.is_empty() {
+                faults.push(format!(
+                    "in #{name}, give the bot: {}",
+                    missing.get_permission_names().join(", ")
+                ));
+            }
+        }
+        faults
+    }
+}
+
+impl Server {
     /// The roles that let someone read the channel who is neither staff, an administrator nor a bot.
-    fn outside_readers(
-        &self,
-        guild: &PartialGuild,
-        channel: &GuildChannel,
-        bot: &Member,
-    ) -> Option<String> {
+    fn outside_readers(&self, channel: &GuildChannel, bot: &Member) -> Option<String> {
+        let guild = &self.guild;
         let can_read = |role: RoleId| {
             let mut member = bot.clone();
             (member.user.id, member.roles) = (UserId::new(1), vec![role]);
             let permissions = guild.user_permissions_in(channel, &member);
             permissions.view_channel() && !permissions.administrator()
         };
-        if can_read(self.guild.everyone_role()) {
+        if can_read(guild.id.everyone_role()) {
             return Some("@everyone".into());
         }
         let others =

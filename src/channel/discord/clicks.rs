@@ -1,21 +1,27 @@
 //! Interactions, each answered within Discord's three seconds.
 
 use serenity::all::{
-    ActionRowComponent, ComponentInteractionDataKind, CreateActionRow, CreateInputText,
-    CreateInteractionResponse, CreateInteractionResponseMessage, CreateModal, InputTextStyle,
-    Interaction, InteractionResponseFlags, ModalInteraction,
+    ActionRowComponent, ComponentInteractionDataKind, CreateActionRow, CreateAttachment,
+    CreateInputText, CreateInteractionResponse, CreateInteractionResponseFollowup,
+    CreateInteractionResponseMessage, CreateModal, InputTextStyle, Interaction,
+    InteractionResponseFlags, ModalInteraction,
 };
 
-use super::{Discord, no_pings, panel::PANEL, render};
+use super::{Discord, no_pings, render};
 use crate::{
     channel::{
         action::Action,
-        clicks::{self, Click, Form, Response},
-        markup::Markup,
+        clicks::{self, Click},
+        markup::{self, Markup},
+        panel::{self, Intake, PANEL},
+        response::{Form, Response},
     },
-    runtime::{Error, Runtime},
+    runtime::Runtime,
+    ticket::{Customer, Platform},
     wording::{ENGLISH, clip},
 };
+
+const FORM_LABEL_LIMIT: usize = 45;
 
 impl Discord {
     pub(super) async fn on_interaction(
@@ -23,82 +29,129 @@ impl Discord {
         runtime: &Runtime,
         interaction: Interaction,
     ) -> serenity::Result<()> {
-        let told = |result: Result<String, Error>| {
-            translate(Response::Whisper(result.unwrap_or_else(|error| error.explain(&ENGLISH))))
-        };
         let response = match &interaction {
-            Interaction::Command(command) => told(self.on_command(runtime, command).await),
+            Interaction::Command(command) => self
+                .on_command(runtime, command)
+                .await
+                .unwrap_or_else(|error| error.explain(&ENGLISH).into()),
             Interaction::Component(click) if click.data.custom_id == PANEL => {
-                CreateInteractionResponse::Modal(self.intake_form())
+                panel::clicked(runtime, self.panel_channel(click.channel_id), None).await
             }
-            Interaction::Modal(form) if form.data.custom_id == PANEL => {
-                told(self.on_intake(runtime, form).await)
+            Interaction::Modal(form @ ModalInteraction { guild_id: Some(guild), .. })
+                if form.data.custom_id == PANEL =>
+            {
+                let intake = Intake {
+                    customer: Customer::in_workspace(Platform::Discord, guild, form.user.id),
+                    name: Some(form.user.display_name().to_owned()),
+                    text: typed_in(form, "text").unwrap_or_default(),
+                    field: &|id| typed_in(form, id),
+                };
+                panel::clicked(runtime, self.panel_channel(form.channel_id), Some(intake)).await
             }
-            _ => match self.click_of(&interaction) {
-                Some(click) => translate(clicks::handle(runtime, click).await),
+            _ => match self.click_of(&interaction).await {
+                Some(click) => clicks::handle(runtime, click).await,
                 None => return Ok(()),
             },
         };
-        self.http
-            .create_interaction_response(interaction.id(), interaction.token(), &response, vec![])
-            .await
+        self.respond(&interaction, response).await
     }
 
-    fn click_of<'a>(&self, interaction: &'a Interaction) -> Option<Click<'a>> {
-        let (custom_id, member, values, typed) = match interaction {
+    async fn click_of<'a>(&self, interaction: &'a Interaction) -> Option<Click<'a>> {
+        let (custom_id, member, picked, typed) = match interaction {
             Interaction::Component(click) => {
-                let values = match &click.data.kind {
-                    ComponentInteractionDataKind::StringSelect { values } => values.clone(),
-                    _ => vec![],
-                };
-                (&click.data.custom_id, click.member.as_ref(), values, None)
+                (&click.data.custom_id, click.member.as_ref(), Some(&click.data.kind), None)
             }
             Interaction::Modal(modal) => {
-                (&modal.data.custom_id, modal.member.as_ref(), vec![], typed_in(modal, "text"))
+                (&modal.data.custom_id, modal.member.as_ref(), None, typed_in(modal, "text"))
             }
             _ => return None,
         };
         let ((ticket, action), member) = (Action::parse(custom_id)?, member?);
+        let guild = member.guild_id;
+        let (values, whom) = match picked {
+            Some(ComponentInteractionDataKind::StringSelect { values }) => (values.clone(), None),
+            Some(ComponentInteractionDataKind::UserSelect { values }) => {
+                (vec![], self.http.get_member(guild, *values.first()?).await.ok())
+            }
+            _ => (vec![], None),
+        };
+        let person = |member: &serenity::all::Member| {
+            self.person(guild, &member.user, &member.roles, member.nick.as_deref())
+        };
+        let key = format!("discord:{}", interaction.id());
         Some(Click {
             ticket,
             action,
-            user: member.user.id.to_string(),
-            customer: self.customer(member.user.id),
-            agent: self.agent(&member.user, &member.roles, member.nick.as_deref()),
+            by: person(member),
+            whom: whom.as_ref().map(person),
             values,
             typed,
-            key: format!("discord:{}", interaction.id()),
+            key,
         })
     }
-}
 
-fn translate(response: Response) -> CreateInteractionResponse {
-    let message = CreateInteractionResponseMessage::new().allowed_mentions(no_pings());
-    match response {
-        Response::Nothing => CreateInteractionResponse::Acknowledge,
-        Response::Whisper(text) => CreateInteractionResponse::Message(
-            message
-                .flags(
-                    InteractionResponseFlags::EPHEMERAL | InteractionResponseFlags::SUPPRESS_EMBEDS,
+    /// What does not fit the answer, or could take too long to send, follows it.
+    async fn respond(&self, interaction: &Interaction, response: Response) -> serenity::Result<()> {
+        let message = CreateInteractionResponseMessage::new().allowed_mentions(no_pings());
+        let whisper = message
+            .clone()
+            .flags(InteractionResponseFlags::EPHEMERAL | InteractionResponseFlags::SUPPRESS_EMBEDS);
+        let follow_up =
+            CreateInteractionResponseFollowup::new().allowed_mentions(no_pings()).ephemeral(true);
+        let mut later = vec![];
+        let answer = match response {
+            Response::Nothing => CreateInteractionResponse::Acknowledge,
+            Response::Whisper(text, rows) => {
+                let mut parts =
+                    markup::split(&Self::escape(&text), Self::MESSAGE_LIMIT).into_iter();
+                let first = whisper
+                    .content(parts.next().unwrap_or_default())
+                    .components(render::components(&rows));
+                later.extend(parts.map(|part| (follow_up.clone().content(part), vec![])));
+                CreateInteractionResponse::Message(first)
+            }
+            Response::File(transcript) => {
+                let file = CreateAttachment::bytes(transcript.html, transcript.file_name);
+                later.push((follow_up.add_file(file.clone()), vec![file]));
+                CreateInteractionResponse::Defer(
+                    CreateInteractionResponseMessage::new().ephemeral(true),
                 )
-                .content(clip(&Discord::escape(&text), Discord::MESSAGE_LIMIT)),
-        ),
-        Response::Update { status, rows } => {
-            let message =
-                status.into_iter().fold(message, |message, status| message.content(status));
-            CreateInteractionResponse::UpdateMessage(message.components(render::components(&rows)))
+            }
+            Response::Update { status, rows } => {
+                let message =
+                    status.into_iter().fold(message, |message, status| message.content(status));
+                CreateInteractionResponse::UpdateMessage(
+                    message.components(render::components(&rows)),
+                )
+            }
+            Response::Form(form) => CreateInteractionResponse::Modal(modal(form)),
+        };
+        self.http
+            .create_interaction_response(interaction.id(), interaction.token(), &answer, vec![])
+            .await?;
+        for (message, files) in later {
+            self.http.create_followup_message(interaction.token(), &message, files).await?;
         }
-        Response::Form(Form { id, title, label, begun, .. }) => {
-            let field = CreateInputText::new(InputTextStyle::Paragraph, label, "text");
-            let field = if begun.is_empty() { field } else { field.value(format!("{begun}, ")) };
-            CreateInteractionResponse::Modal(
-                CreateModal::new(id, title).components(vec![CreateActionRow::InputText(field)]),
-            )
-        }
+        Ok(())
     }
 }
 
-pub fn typed_in<'a>(modal: &'a ModalInteraction, field: &str) -> Option<&'a str> {
+fn modal(Form { id, title, label, begun, fields, .. }: Form) -> CreateModal {
+    let text = CreateInputText::new(InputTextStyle::Paragraph, label, "text");
+    let text = if begun.is_empty() { text } else { text.value(format!("{begun}, ")) };
+    let short = fields.iter().enumerate().map(|(position, label)| {
+        let field = CreateInputText::new(
+            InputTextStyle::Short,
+            clip(label, FORM_LABEL_LIMIT),
+            position.to_string(),
+        );
+        field.required(false).max_length(Form::FIELD_CHARS)
+    });
+    CreateModal::new(id, title)
+        .components([text].into_iter().chain(short).map(CreateActionRow::InputText).collect())
+}
+
+fn typed_in<'a>(modal: &'a ModalInteraction, field: &str) -> Option<&'a str> {
     modal.data.components.iter().flat_map(|row| &row.components).find_map(|component| {
         match component {
             ActionRowComponent::InputText(input) if input.custom_id == field => {

@@ -1,21 +1,25 @@
 //! The `/baton` slash command.
 
 use serenity::all::{
-    CommandInteraction, CommandOptionType, CreateCommand, CreateCommandOption, ResolvedOption,
-    ResolvedValue, RoleId, User,
+    ChannelId, CommandInteraction, CommandOptionType, CreateCommand, CreateCommandOption,
+    CreateMessage, ResolvedOption, ResolvedValue,
 };
 use strum::VariantArray;
 
-use super::Discord;
+use super::{Discord, no_pings, render};
 use crate::{
-    channel::commands::{self, Command, Person, Verb},
+    channel::{
+        commands::{self, Command, Verb},
+        markup::Markup,
+        panel,
+        response::Response,
+    },
     runtime::{Error, Runtime},
     ticket::{Input, Platform},
-    wording::ENGLISH,
+    wording::{ENGLISH, clip},
 };
 
-/// These two act on Discord itself, so no other platform has them.
-const PANEL: &str = "panel";
+/// No other platform has threads that people are added to.
 const ADD: &str = "add";
 
 impl Discord {
@@ -38,65 +42,73 @@ impl Discord {
                 _ => command,
             }
         };
-        let own = [
-            option(CommandOptionType::SubCommand, PANEL, "command-panel"),
-            option(CommandOptionType::SubCommand, ADD, "command-add").add_sub_option(user.clone()),
-        ];
+        let own =
+            [option(CommandOptionType::SubCommand, ADD, "command-add")
+                .add_sub_option(user.clone())];
         let command = CreateCommand::new("baton").description(ENGLISH.say("chat-title"));
         let command = command.set_options(Verb::VARIANTS.iter().map(verb).chain(own).collect());
-        self.guild.set_commands(&self.http, vec![command]).await.map(drop)
+        for guild in self.servers.keys() {
+            guild.set_commands(&self.http, vec![command.clone()]).await?;
+        }
+        Ok(())
     }
 
-    /// What to tell the one who gave it.
     pub(super) async fn on_command(
         &self,
         runtime: &Runtime,
         given: &CommandInteraction,
-    ) -> Result<String, Error> {
+    ) -> Result<Response, Error> {
         let options = given.data.options();
         let (
             Some(ResolvedOption { name, value: ResolvedValue::SubCommand(arguments), .. }),
             Some(member),
         ) = (options.first(), &given.member)
         else {
-            return Ok(ENGLISH.say("unavailable"));
+            return Ok(ENGLISH.say("unavailable").into());
         };
         let (text, named) = match arguments.first().map(|argument| &argument.value) {
             Some(ResolvedValue::String(text)) => (*text, None),
             Some(ResolvedValue::User(user, member)) => ("", Some((*user, *member))),
             _ => ("", None),
         };
-        let (by, channel) = (
-            self.person(&member.user, &member.roles, member.nick.as_deref()),
-            given.channel_id.to_string(),
-        );
+        let guild = member.guild_id;
+        let by = self.person(guild, &member.user, &member.roles, member.nick.as_deref());
+        let channel = given.channel_id.to_string();
         let ticket = runtime.store.ticket_in_thread(Platform::Discord, &channel).await?;
         let Ok(verb) = name.parse() else {
-            let done = match named {
-                _ if by.agent.is_none() => return Ok(ENGLISH.say("refused-not-staff")),
-                Some((user, _)) => {
-                    let Some(ticket) = ticket else { return Ok(ENGLISH.say("only-in-a-thread")) };
+            let told = match (by.agent, ticket.zip(named)) {
+                (None, _) => ENGLISH.say("refused-not-staff"),
+                (_, None) => ENGLISH.say("only-in-a-thread"),
+                (_, Some((ticket, (user, _)))) => {
                     runtime.submit(ticket.id, Input::ThreadShared, None).await?;
-                    given.channel_id.add_thread_member(&self.http, user.id).await
+                    // Discord's own words say which permission is missing.
+                    let added = given.channel_id.add_thread_member(&self.http, user.id).await;
+                    added.map_or_else(|error| error.to_string(), |()| ENGLISH.say("done"))
                 }
-                None => self.post_panel(given.channel_id).await,
             };
-            // Only staff get here, and Discord's own words say which permission is missing.
-            return Ok(done.map_or_else(|error| error.to_string(), |()| ENGLISH.say("done")));
+            return Ok(told.into());
         };
         let whom = named.map(|(user, member)| {
             self.person(
+                guild,
                 user,
                 member.map_or(&[], |member| &member.roles),
                 member.and_then(|member| member.nick.as_deref()),
             )
         });
         let key = format!("discord:{}", given.id);
-        Ok(commands::run(runtime, Command { verb, text, by, whom, channel: &channel, ticket, key })
-            .await)
+        let command = Command { verb, text, by, whom, channel: &channel, ticket, key };
+        Ok(commands::run(runtime, command, Box::pin(self.post_panel(given.channel_id))).await)
     }
 
-    fn person(&self, user: &User, roles: &[RoleId], nickname: Option<&str>) -> Person {
-        Person { customer: self.customer(user.id), agent: self.agent(user, roles, nickname) }
+    async fn post_panel(&self, channel: ChannelId) -> Result<(), String> {
+        let (text, rows) =
+            panel::message(self.panel_channel(channel).ok_or_else(|| ENGLISH.say("panel-where"))?);
+        let post = CreateMessage::new()
+            .allowed_mentions(no_pings())
+            .content(clip(&Self::escape(&text), Self::MESSAGE_LIMIT));
+        let sent =
+            channel.send_message(&self.http, post.components(render::components(&rows))).await;
+        sent.map(drop).map_err(|error| error.to_string())
     }
 }

@@ -8,36 +8,36 @@ use std::sync::atomic::Ordering;
 use anyhow::Context;
 use async_trait::async_trait;
 use serenity::all::{
-    AutoArchiveDuration, ChannelId, ChannelType, CreateMessage, CreateThread, EditMessage,
-    EditThread, GetMessages, Message, MessageFlags, MessageId, MessageType, Nonce,
+    AutoArchiveDuration, ChannelId, ChannelType, CreateMessage, CreateThread, EditThread,
+    GetMessages, Message, MessageFlags, MessageId, MessageType, Nonce,
 };
 
 use super::{Discord, code, has_code, no_pings, refusal, render};
 use crate::{
-    channel::{
-        message,
-        staff_post::{self, Links, StaffPost},
-        user_on,
-    },
-    handoff::Card,
-    runtime::{Courier, Parcel, SendError, passes},
-    ticket::{Agent, Approval, Event, Logged, Platform, Thread, Ticket},
+    channel::{message, staff_channel, user_on},
+    runtime::{Courier, Notice, Parcel, SendError, passes},
+    ticket::{Agent, Event, Logged, Platform, Thread, Ticket},
     wording::{Wording, clip},
 };
 
 const THREAD_NAME_LIMIT: usize = 100;
 const NONCE_LIMIT: usize = 25;
-const PAGE: u8 = 100;
+pub const PAGE: u8 = 100;
 
 #[async_trait]
 impl Courier for Discord {
     async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError> {
-        let (ticket, parent) =
-            (&parcel.ticket, channel.parse::<ChannelId>().context("a channel's id")?);
+        let ticket = &parcel.ticket;
+        let support = self.support.get(&channel.parse().context("a channel's id")?);
+        let parent = support.and_then(|support| self.home_of_private_threads(support));
+        let parent = parent.ok_or_else(|| {
+            SendError::Refused("its channel is no longer a support channel".into())
+        })?;
         // The name is how the thread is found again by a later attempt.
         let name = format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short());
         let tail = ticket.id.short();
-        let mut active = self.http.get_guild_active_threads(self.guild).await?.threads.into_iter();
+        let mut active =
+            self.http.get_guild_active_threads(parent.guild_id).await?.threads.into_iter();
         let earlier = active.find(|thread| {
             thread.kind == ChannelType::PrivateThread
                 && thread.owner_id == Some(self.bot)
@@ -60,19 +60,20 @@ impl Courier for Discord {
         if let Some(agent) = ticket.assignee() {
             self.invite(agent, thread).await;
         }
-        Ok(Thread { channel: channel.to_owned(), id: thread.to_string(), public: false })
+        Ok(Thread { channel: parent.id.to_string(), id: thread.to_string(), public: false })
     }
 
     async fn post(&self, parcel: &Parcel, logged: &Logged) -> Result<Option<String>, SendError> {
         let ticket = &parcel.ticket;
         let Some(place) = &ticket.thread else { return Ok(None) };
         let thread: ChannelId = place.id.parse().context("a thread's id")?;
-        match &logged.event {
-            Event::CustomerWrote { .. } if place.public => {
-                return self.open_thread(parcel, place).await.map(|()| None);
-            }
-            Event::Claimed { agent } => self.invite(agent, thread).await,
-            _ => {}
+        let forum = self.forum_of(place);
+        if place.public && matches!(logged.event, Event::CustomerWrote { .. }) {
+            return if forum.is_some() {
+                Ok(None)
+            } else {
+                self.open_thread(parcel, place).await.map(|()| None)
+            };
         }
         let (mut sent, mut last) = (self.already_posted(parcel, thread).await?.into_iter(), None);
         for post in message::posts::<Self>(ticket, logged) {
@@ -88,6 +89,15 @@ impl Courier for Discord {
                 }
             });
         }
+        // Only now, since an archived thread takes no member and no edit until a post reopens it.
+        if let Event::Claimed { agent } = &logged.event {
+            self.invite(agent, thread).await;
+        }
+        if let Some(forum) = forum
+            && let Err(error) = self.retag(forum, thread, ticket).await
+        {
+            tracing::warn!(ticket = %ticket.id, "could not tag the post: {error}");
+        }
         if matches!(logged.event, Event::Resolved { .. })
             && ticket.is_resolved()
             && let Err(error) =
@@ -98,49 +108,16 @@ impl Courier for Discord {
         Ok(last.map(|id| id.to_string()))
     }
 
-    async fn post_card(&self, parcel: &Parcel, card: &Card) -> Result<Option<String>, SendError> {
-        let post = staff_post::card::<Self>(&parcel.ticket, card, &self.links(&parcel.ticket));
-        let existing = match &parcel.previous {
-            Some(id) => Some(id.parse().context("a card's id")?),
-            None => self.find_in_queue(parcel, &post.key).await?,
-        };
-        if let Some(id) = existing {
-            let edit = EditMessage::new().allowed_mentions(no_pings()).content(&post.status);
-            let edit = edit.embed(render::embed(&post)).components(render::components(&post.rows));
-            match self.queue.edit_message(&self.http, id, edit).await {
-                // Someone deleted the card. Post it again only while it is needed.
-                Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) && post.rows.is_empty() => {
-                    return Ok(None);
-                }
-                Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) => {}
-                edited => return Ok(Some(edited?.id.to_string())),
-            }
-        }
-        self.post_to_staff(once(&format!("{}/{existing:?}", post.key)), &post).await
-    }
-
-    async fn post_approval(
+    async fn post_to_staff(
         &self,
         parcel: &Parcel,
-        approval: &Approval,
+        notice: &Notice,
     ) -> Result<Option<String>, SendError> {
-        let post =
-            staff_post::approval::<Self>(&parcel.ticket, approval, &self.links(&parcel.ticket));
-        match self.find_in_queue(parcel, &post.key).await? {
-            Some(sent) => Ok(Some(sent.to_string())),
-            None => self.post_to_staff(once(&post.key), &post).await,
-        }
+        staff_channel::post(self, parcel, notice).await
     }
 
     async fn withdraw(&self, post: &str) -> Result<(), SendError> {
-        match self
-            .queue
-            .delete_message(&self.http, post.parse::<MessageId>().context("a post's id")?)
-            .await
-        {
-            Err(error) if !has_code(&error, code::UNKNOWN_MESSAGE) => Err(error.into()),
-            _ => Ok(()),
-        }
+        staff_channel::withdraw(self, post).await
     }
 
     fn is_behind_in(&self, _: &Ticket) -> bool {
@@ -212,44 +189,7 @@ impl Discord {
         }
     }
 
-    fn links(&self, ticket: &Ticket) -> Links {
-        let thread =
-            ticket.thread.as_ref().filter(|_| ticket.customer.platform == Platform::Discord);
-        Links {
-            desk: format!("{}{}", self.desk_url, ticket.id),
-            thread: thread.map(|thread| format!("<#{}>", thread.id)),
-        }
-    }
-
-    async fn post_to_staff(
-        &self,
-        create: CreateMessage,
-        post: &StaffPost,
-    ) -> Result<Option<String>, SendError> {
-        let create = create
-            .content(&post.status)
-            .embed(render::embed(post))
-            .components(render::components(&post.rows));
-        Ok(Some(self.queue.send_message(&self.http, create).await?.id.to_string()))
-    }
-
-    async fn find_in_queue(
-        &self,
-        parcel: &Parcel,
-        key: &str,
-    ) -> Result<Option<MessageId>, SendError> {
-        if !parcel.maybe_sent {
-            return Ok(None);
-        }
-        let recent = self.queue.messages(&self.http, GetMessages::new().limit(PAGE)).await?;
-        let has_key = |message: &&Message| {
-            let mut footers = message.embeds.iter().filter_map(|embed| embed.footer.as_ref());
-            self.posted(message) && footers.any(|footer| footer.text == key)
-        };
-        Ok(recent.iter().find(has_key).map(|message| message.id))
-    }
-
-    fn posted(&self, message: &Message) -> bool {
+    pub(super) fn posted(&self, message: &Message) -> bool {
         message.author.id == self.bot && message.kind == MessageType::Regular
     }
 
@@ -266,7 +206,7 @@ impl Discord {
     }
 }
 
-fn once(key: &str) -> CreateMessage {
+pub fn once(key: &str) -> CreateMessage {
     let mut nonce = passes::hash(key);
     nonce.truncate(NONCE_LIMIT);
     CreateMessage::new()
@@ -280,6 +220,7 @@ impl From<serenity::Error> for SendError {
         match (refusal(&error), &error) {
             (Some((_, code::UNKNOWN_CHANNEL)), _) => Self::ThreadGone,
             (Some((_, code::TOO_MANY_THREADS)), _) => Self::Later(error.into()),
+            (Some((403, _)), _) => Self::Denied(format!("Discord answered: {error}")),
             (Some((400 | 404 | 413, _)), _) | (_, serenity::Error::Model(_)) => {
                 Self::Refused(error.to_string())
             }

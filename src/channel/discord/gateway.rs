@@ -16,6 +16,7 @@ use crate::runtime::Runtime;
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_MESSAGES)
+    .union(GatewayIntents::GUILD_MESSAGE_REACTIONS)
     .union(GatewayIntents::MESSAGE_CONTENT);
 
 type Events = Pin<Box<dyn Stream<Item = Event> + Send>>;
@@ -39,6 +40,7 @@ impl EventHandler for Sessions {
                     | Event::MessageDelete(_)
                     | Event::MessageDeleteBulk(_)
                     | Event::ThreadDelete(_)
+                    | Event::ReactionAdd(_)
             )
             .then(|| event.clone())
         };

@@ -5,45 +5,75 @@ mod check;
 mod clicks;
 mod commands;
 mod courier;
+mod forum;
 mod gateway;
 mod messages;
-mod panel;
 mod render;
+mod staff_channel;
 
 use std::{
+    collections::HashMap,
+    ops::Deref,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 pub use check::PERMISSIONS;
 use secrecy::ExposeSecret;
 use serenity::all::{
-    ChannelId, CreateAllowedMentions, GuildId, Http, HttpBuilder, HttpError, RoleId, User, UserId,
+    ChannelId, ChannelType, CreateAllowedMentions, GuildChannel, GuildId, Http, HttpBuilder,
+    HttpError, PartialGuild, RoleId, User, UserId,
 };
 
-use super::agent_on;
+use super::{Person, agent_on};
 use crate::{
-    config::{self, Settings},
+    config::{self, Settings, SupportChannel},
     store::Store,
-    ticket::{Agent, Customer, Platform},
+    ticket::{Customer, Platform},
 };
 
 #[derive(Clone)]
-pub struct Discord {
+pub struct Discord(Arc<Shared>);
+
+pub struct Shared {
     http: Arc<Http>,
     /// For attachments, which are not behind the API.
     downloads: reqwest::Client,
     config: config::Discord,
-    /// The address of the desk's page for tickets, less the id.
-    desk_url: String,
+    settings: Settings,
     /// Whether there may be messages that were written while Baton was not connected.
-    behind: Arc<AtomicBool>,
+    behind: AtomicBool,
     bot: UserId,
-    guild: GuildId,
-    support: ChannelId,
-    queue: ChannelId,
+    servers: HashMap<GuildId, Server>,
+    /// Those of the settings' support channels that exist.
+    support: HashMap<ChannelId, Support>,
+}
+
+/// As it was when Baton started.
+struct Server {
+    guild: PartialGuild,
+    channels: Vec<GuildChannel>,
     staff: RoleId,
+}
+
+struct Support {
+    settings: SupportChannel,
+    channel: GuildChannel,
+}
+
+impl Support {
+    fn is_forum(&self) -> bool {
+        self.channel.kind == ChannelType::Forum
+    }
+}
+
+impl Deref for Discord {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl Discord {
@@ -51,11 +81,9 @@ impl Discord {
     pub async fn connect(settings: &Settings, store: &Store) -> anyhow::Result<Option<Self>> {
         let Some(config) = &settings.discord else { return Ok(None) };
         let discord = Self::sign_in(config, settings).await?;
-        discord
-            .http
-            .get_guild(discord.guild)
-            .await
-            .context("the bot is not in discord.guild. Invite it")?;
+        if let Some(fault) = discord.unusable_channels().first() {
+            bail!("{fault}");
+        }
         discord.start_reading(store).await?;
         Ok(Some(discord))
     }
@@ -64,28 +92,67 @@ impl Discord {
         let http = Arc::new(http_client(config)?);
         let me = http.get_current_user().await;
         let me = me.context("could not sign in to Discord. Check discord.token and the network")?;
-        Ok(Self {
-            http,
+        let more = config.servers.iter().map(|server| (server.guild, server.staff_role));
+        let mut servers = HashMap::new();
+        for (id, staff) in [(config.guild, config.staff_role)].into_iter().chain(more) {
+            let guild = http
+                .get_guild(id.into())
+                .await
+                .with_context(|| format!("the bot is not in the guild {id}. Invite it"))?;
+            let channels = http.get_channels(guild.id).await?;
+            servers.insert(guild.id, Server { guild, channels, staff: staff.into() });
+        }
+        let support = config.support_channels().into_iter().filter_map(|settings| {
+            let channel = servers
+                .values()
+                .flat_map(|server| &server.channels)
+                .find(|channel| channel.id.to_string() == settings.id)?;
+            Some((channel.id, Support { settings, channel: channel.clone() }))
+        });
+        Ok(Self(Arc::new(Shared {
+            support: support.collect(),
             downloads: reqwest::Client::new(),
-            desk_url: settings.link("/desk/tickets/"),
-            behind: Arc::new(AtomicBool::new(true)),
+            behind: AtomicBool::new(true),
             bot: me.id,
-            guild: config.guild.into(),
-            support: config.support_channel.into(),
-            queue: config.queue_channel.into(),
-            staff: config.staff_role.into(),
             config: config.clone(),
-        })
+            settings: settings.clone(),
+            http,
+            servers,
+        })))
     }
 
-    /// `None` unless the member is staff.
-    fn agent(&self, user: &User, roles: &[RoleId], nickname: Option<&str>) -> Option<Agent> {
+    fn person(
+        &self,
+        guild: GuildId,
+        user: &User,
+        roles: &[RoleId],
+        nickname: Option<&str>,
+    ) -> Person {
+        let is_staff = self.servers.get(&guild).is_some_and(|server| roles.contains(&server.staff));
         let name = nickname.unwrap_or_else(|| user.display_name());
-        roles.contains(&self.staff).then(|| agent_on(Platform::Discord, &user.id.to_string(), name))
+        Person {
+            customer: Customer::in_workspace(Platform::Discord, guild, user.id),
+            agent: is_staff.then(|| agent_on(Platform::Discord, &user.id.to_string(), name)),
+            member_of: None,
+        }
     }
 
-    fn customer(&self, user: UserId) -> Customer {
-        Customer::in_workspace(Platform::Discord, self.guild, user)
+    /// Someone who has left the server has no roles.
+    async fn look_up(&self, guild: GuildId, user: &User) -> serenity::Result<Person> {
+        match self.http.get_member(guild, user.id).await {
+            Ok(member) => Ok(self.person(guild, user, &member.roles, member.nick.as_deref())),
+            Err(error) if is_denied(&error) => Ok(self.person(guild, user, &[], None)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// `None` where no panel may open tickets.
+    fn panel_channel(&self, channel: ChannelId) -> Option<&SupportChannel> {
+        let support = self
+            .support
+            .get(&channel)
+            .filter(|support| !support.is_forum() && !self.config.shadow)?;
+        Some(&support.settings)
     }
 }
 

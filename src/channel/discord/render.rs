@@ -27,6 +27,7 @@ impl Markup for Discord {
     const MESSAGE_LIMIT: usize = 2000;
     const CARD_LIMIT: usize = 3900;
     const BOLD: &str = "**";
+    const ITALIC: &str = "*";
     const STRIKE: &str = "~~";
 
     /// Links are left whole, so that they still work.
@@ -47,9 +48,8 @@ impl Markup for Discord {
         escaped
     }
 
-    /// Discord reads Markdown itself, and every message says that nobody is to be pinged.
-    fn from_markdown(markdown: &str) -> String {
-        markdown.to_owned()
+    fn code(code: &str) -> String {
+        if code.contains('`') { format!("`` {code} ``") } else { format!("`{code}`") }
     }
 
     fn code_block(code: &str) -> String {
@@ -75,6 +75,18 @@ pub fn components(rows: &[Row]) -> Vec<CreateActionRow> {
                 menu.placeholder(clip(prompt, OPTION_LIMIT)).max_values(most),
             )
         }
+        Row::Pick { id, prompt, names } => {
+            let options =
+                names.iter().map(|name| CreateSelectMenuOption::new(name, name)).collect();
+            CreateActionRow::SelectMenu(
+                CreateSelectMenu::new(id, CreateSelectMenuKind::String { options })
+                    .placeholder(prompt),
+            )
+        }
+        Row::People { id, prompt } => CreateActionRow::SelectMenu(
+            CreateSelectMenu::new(id, CreateSelectMenuKind::User { default_users: None })
+                .placeholder(prompt),
+        ),
     };
     rows.iter().map(row).collect()
 }

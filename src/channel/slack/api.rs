@@ -77,25 +77,64 @@ impl Api {
     ) -> Result<Vec<Value>, ApiError> {
         let method =
             if thread.is_some() { "conversations.replies" } else { "conversations.history" };
-        let (mut messages, mut cursor) = (vec![], String::new());
+        let mut arguments =
+            vec![("channel", channel), ("oldest", oldest), ("include_all_metadata", "true")];
+        arguments.extend(thread.map(|ts| ("ts", ts)));
+        let mut messages = self.all_pages(method, &arguments, "messages").await?;
+        // Replies come with their parent, however old it is.
+        messages.retain(|message| message["ts"].as_str() > Some(oldest));
+        messages.sort_by(|a, b| a["ts"].as_str().cmp(&b["ts"].as_str()));
+        Ok(messages)
+    }
+
+    pub async fn direct_channels(&self) -> Result<Vec<String>, ApiError> {
+        let channels = self.all_pages("conversations.list", &[("types", "im")], "channels").await?;
+        Ok(channels
+            .iter()
+            .filter_map(|channel| channel["id"].as_str().map(str::to_owned))
+            .collect())
+    }
+
+    /// The id of the app's direct messages with this user.
+    pub async fn direct_channel(&self, user: &str) -> Result<String, ApiError> {
+        let opened = self.call("conversations.open", &[("users", user)]).await?;
+        Ok(opened["channel"]["id"].as_str().unwrap_or_default().to_owned())
+    }
+
+    /// <https://docs.slack.dev/messaging/working-with-files#upload>
+    pub async fn upload(&self, channel: &str, name: &str, content: String) -> Result<(), ApiError> {
+        let length = content.len().to_string();
+        let slot = self
+            .call("files.getUploadURLExternal", &[("filename", name), ("length", &length)])
+            .await?;
+        self.http
+            .post(slot["upload_url"].as_str().unwrap_or_default())
+            .body(content)
+            .send()
+            .await?
+            .error_for_status()?;
+        let files = serde_json::json!([{"id": slot["file_id"], "title": name}]).to_string();
+        self.call("files.completeUploadExternal", &[("files", &files), ("channel_id", channel)])
+            .await
+            .map(drop)
+    }
+
+    async fn all_pages(
+        &self,
+        method: &str,
+        arguments: &[(&str, &str)],
+        field: &str,
+    ) -> Result<Vec<Value>, ApiError> {
+        let (mut items, mut cursor) = (vec![], String::new());
         loop {
-            let mut arguments = vec![
-                ("channel", channel),
-                ("oldest", oldest),
-                ("limit", "200"),
-                ("include_all_metadata", "true"),
-            ];
-            arguments.extend(thread.map(|ts| ("ts", ts)));
+            let mut arguments = [arguments, &[("limit", "200")]].concat();
             arguments.extend(Some(("cursor", cursor.as_str())).filter(|_| !cursor.is_empty()));
             let page = self.call(method, &arguments).await?;
-            messages.extend(page["messages"].as_array().into_iter().flatten().cloned());
+            items.extend(page[field].as_array().into_iter().flatten().cloned());
             cursor =
                 page["response_metadata"]["next_cursor"].as_str().unwrap_or_default().to_owned();
             if cursor.is_empty() {
-                // Replies come with their parent, however old it is.
-                messages.retain(|message| message["ts"].as_str() > Some(oldest));
-                messages.sort_by(|a, b| a["ts"].as_str().cmp(&b["ts"].as_str()));
-                return Ok(messages);
+                return Ok(items);
             }
         }
     }
@@ -134,6 +173,10 @@ impl From<ApiError> for SendError {
                 | "no_text",
                 _,
             ) => Self::Refused(error.to_string()),
+            ("not_in_channel" | "channel_not_found" | "missing_scope", _) => {
+                Self::Denied(error.to_string())
+            }
+            (code, _) if code.starts_with("restricted_action") => Self::Denied(error.to_string()),
             _ => Self::Later(error.into()),
         }
     }

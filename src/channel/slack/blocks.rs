@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::Slack;
 use crate::{
     channel::{
-        clicks::Form,
         controls::{Button, Row, Style},
         markup::Markup,
+        response::Form,
         staff_post::StaffPost,
     },
     wording::clip,
@@ -20,7 +20,7 @@ const MODAL_TITLE_LIMIT: usize = 24;
 const CONTROLS: &str = "controls";
 const STATUS: &str = "status";
 
-pub fn section(text: &str) -> Value {
+fn section(text: &str) -> Value {
     json!({"type": "section", "text": mrkdwn(text)})
 }
 
@@ -33,7 +33,7 @@ fn plain(text: &str, limit: usize) -> Value {
     json!({"type": "plain_text", "text": clip(text, limit), "emoji": false})
 }
 
-pub fn controls(rows: &[Row]) -> Vec<Value> {
+fn controls(rows: &[Row]) -> Vec<Value> {
     let mut blocks = vec![];
     for row in rows {
         match row {
@@ -50,7 +50,12 @@ pub fn controls(rows: &[Row]) -> Vec<Value> {
                     (!live.is_empty()).then(|| actions(live.into_iter().map(button).collect())),
                 );
             }
-            // A menu in a message reports each tick as it is made, so the choices go in a form.
+            Row::Pick { id, prompt, names } => {
+let options: Vec<_> = names.iter().map(|name| json!({"text": plain(name, LABEL_LIMIT), "value": name})).collect();
+blocks.push(actions(vec![json!({"type": "static_select", "action_id": id, "placeholder": plain(prompt, LABEL_LIMIT), "options": options})]));
+}
+Row::People { id, prompt } => blocks.push(actions(vec![json!({"type": "users_select", "action_id": id, "placeholder": plain(prompt, LABEL_LIMIT)})])),
+// A menu in a message reports each tick as it is made, so the choices go in a form.
             Row::Menu { id, prompt, .. } => {
                 blocks.push(actions(vec![button(&Button {
                     id: id.clone(),
@@ -79,6 +84,11 @@ fn button(Button { id, label, style }: &Button) -> Value {
         Style::Plain | Style::Used => {}
     }
     button
+}
+
+/// A message's text, with controls below it.
+pub fn message(text: &str, rows: &[Row]) -> Vec<Value> {
+    [section(text)].into_iter().chain(controls(rows)).collect()
 }
 
 pub fn staff_post(post: &StaffPost) -> Vec<Value> {
@@ -118,19 +128,26 @@ pub fn updated(message: &Value, new_status: Option<&str>, rows: &[Row]) -> Vec<V
 pub fn modal(form: &Form, origin: &str) -> Value {
     let input = |id: &str, label: &str, mut element: Value| {
         element["action_id"] = id.into();
-        json!({"type": "input", "block_id": id, "label": plain(label, 200), "element": element, "optional": !form.choices.is_empty()})
+        json!({"type": "input", "block_id": id, "label": plain(label, 200), "element": element, "optional": id != "text" || !form.choices.is_empty()})
     };
     let option = |(position, label): (usize, &String)| json!({"text": plain(label, LABEL_LIMIT), "value": position.to_string()});
     let options: Vec<_> = form.choices.iter().enumerate().map(option).collect();
     let ticks = (!options.is_empty())
         .then(|| input("choices", &form.title, json!({"type": "checkboxes", "options": options})));
     let text = input("text", &form.label, json!({"type": "plain_text_input", "multiline": true}));
+    let short = form.fields.iter().enumerate().map(|(position, label)| {
+        input(
+            &position.to_string(),
+            label,
+            json!({"type": "plain_text_input", "max_length": Form::FIELD_CHARS}),
+        )
+    });
     json!({
         "type": "modal",
         "callback_id": form.id,
         "private_metadata": origin,
         "title": plain(&form.title, MODAL_TITLE_LIMIT),
         "submit": plain(&form.submit, MODAL_TITLE_LIMIT),
-        "blocks": ticks.into_iter().chain([text]).collect::<Vec<_>>(),
+        "blocks": ticks.into_iter().chain([text]).chain(short).collect::<Vec<_>>(),
     })
 }

@@ -9,13 +9,15 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use super::{Slack, api::ApiError, thread_id, thread_ts};
+use super::{Slack, api::ApiError, is_direct, thread_id, thread_ts};
 use crate::{
     runtime::Runtime,
     store::Store,
     ticket::{Platform, Thread},
 };
 
+/// The bookmark of every direct message that has none of its own.
+const ANY_DIRECT: &str = "direct";
 const AFTER_A_FAULT: Duration = Duration::from_secs(5);
 
 /// A channel's own messages, or those of one of its threads.
@@ -61,7 +63,16 @@ impl Behind {
 impl Slack {
     /// On the very first start, a channel's history is not Baton's to answer.
     pub(super) async fn start_reading(&self, store: &Store) -> anyhow::Result<()> {
-        for channel in self.config.support_channels() {
+        if store.bookmark(Platform::Slack, ANY_DIRECT).await?.is_none() {
+            store
+                .set_bookmark(
+                    Platform::Slack,
+                    ANY_DIRECT,
+                    &jiff::Timestamp::now().as_second().to_string(),
+                )
+                .await?;
+        }
+        for channel in self.support.iter().map(|channel| channel.id.as_str()) {
             if store.bookmark(Platform::Slack, channel).await?.is_none() {
                 let newest = self
                     .api
@@ -84,12 +95,18 @@ impl Slack {
         self.fall_behind(store).await
     }
 
-    /// Notes that every support channel and open thread may hold something unread.
+    /// Notes that every support channel, direct message and open thread may hold something unread.
     pub(super) async fn fall_behind(&self, store: &Store) -> anyhow::Result<()> {
+        let direct = self.api.direct_channels().await.unwrap_or_else(|error| {
+            tracing::warn!("cannot catch up on direct messages: {error}");
+            vec![]
+        });
         let channels = self
-            .config
-            .support_channels()
-            .map(|channel| Place { thread: None, channel: channel.to_owned() });
+            .support
+            .iter()
+            .map(|channel| channel.id.clone())
+            .chain(direct)
+            .map(|channel| Place { thread: None, channel });
         let threads = store
             .open_in_threads(Platform::Slack)
             .await?
@@ -104,7 +121,8 @@ impl Slack {
     pub(super) fn fall_behind_in(&self, event: &Value) {
         let place = Place::of(event["channel"].as_str().unwrap_or_default(), event);
         if place.thread.is_some()
-            || self.config.support_channels().any(|support| support == place.channel)
+            || is_direct(&place.channel)
+            || self.support_channel(&place.channel).is_some()
         {
             self.behind.add(place);
         }
@@ -112,7 +130,10 @@ impl Slack {
 
     pub(super) async fn keep_up(&self, runtime: &Runtime) {
         loop {
-            let next = self.behind.places.lock().keys().next().cloned();
+            // There can be thousands of direct messages, and few of them hold anything new.
+            let is_old_direct =
+                |place: &&Place| place.thread.is_none() && is_direct(&place.channel);
+            let next = self.behind.places.lock().keys().min_by_key(is_old_direct).cloned();
             let Some(place) = next else {
                 self.behind.grew.notified().await;
                 continue;
@@ -148,12 +169,15 @@ impl Slack {
             return Ok(());
         }
         let Place { thread, channel } = place;
-        let bookmark = runtime
+        let bookmark = match runtime
             .store
             .bookmark(Platform::Slack, &place.name())
             .await?
             .or(thread.clone())
-            .unwrap_or_default();
+        {
+            Some(bookmark) => bookmark,
+            None => runtime.store.bookmark(Platform::Slack, ANY_DIRECT).await?.unwrap_or_default(),
+        };
         let missed = match self.api.messages(channel, thread.as_deref(), &bookmark).await {
             Err(error) if error.code() == "thread_not_found" => {
                 crate::channel::inbound::thread_gone(runtime, Platform::Slack, &place.name())

@@ -2,27 +2,19 @@
 
 use super::Slack;
 
-/// As in `config/slack-manifest.yaml`.
-const SCOPES: [&str; 11] = [
-    "commands",
-    "im:write",
-    "chat:write",
-    "channels:history",
-    "channels:read",
-    "groups:history",
-    "groups:read",
-    "im:history",
-    "files:read",
-    "users:read",
-    "usergroups:read",
-];
+pub const MANIFEST: &str = include_str!("../../../config/slack-manifest.yaml");
+
+/// The manifest's list of bot scopes.
+fn scopes() -> impl Iterator<Item = &'static str> {
+    let below = MANIFEST.lines().map(str::trim).skip_while(|line| *line != "bot:").skip(1);
+    below.map_while(|line| line.strip_prefix("- "))
+}
 
 impl Slack {
     pub async fn faults(&self) -> anyhow::Result<Vec<String>> {
         let mut faults = vec![];
         let granted = self.api.scopes().await?;
-        let missing: Vec<_> = SCOPES
-            .into_iter()
+        let missing: Vec<_> = scopes()
             .filter(|scope| granted.split(',').all(|given| given.trim() != *scope))
             .collect();
         if !missing.is_empty() {
@@ -42,7 +34,7 @@ impl Slack {
             faults.push(format!("slack.staff_group must be the id of a user group. {error}"));
         }
         let queue = self.config.queue_channel.as_str();
-        for id in self.config.support_channels().chain([queue]) {
+        for id in self.support.iter().map(|channel| channel.id.as_str()).chain([queue]) {
             match self.api.call("conversations.info", &[("channel", id)]).await {
                 Ok(info) => {
                     let channel = &info["channel"];

@@ -1,133 +1,85 @@
 //! Button presses and submitted forms.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Slack, api::ApiError, blocks};
+use super::{Slack, respond::Origin};
 use crate::{
     channel::{
         action::Action,
-        clicks::{self, Click, Response},
-        markup::Markup,
+        clicks::{self, Click},
+        panel::{self, Intake, PANEL},
+        response::Response,
     },
     runtime::Runtime,
 };
 
-/// The message that was clicked. A form carries it along, since a submission does not name it.
-#[derive(Default, Serialize, Deserialize)]
-struct Origin {
-    channel: String,
-    ts: String,
-    thread_ts: Option<String>,
-}
-
 impl Slack {
     /// Returns once the click is stored. What Slack should show follows by itself.
     pub(super) async fn on_interaction(&self, runtime: &Runtime, payload: Value) {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let (view, state) = (&payload["view"], &payload["view"]["state"]["values"]);
-        let (id, origin, key) = match payload["type"].as_str() {
-            Some("block_actions") => {
-                let origin = Origin {
-                    channel: text(&payload["channel"]["id"]),
-                    ts: text(&payload["message"]["ts"]),
-                    thread_ts: payload["message"]["thread_ts"].as_str().map(str::to_owned),
-                };
-                (&payload["actions"][0]["action_id"], origin, &payload["actions"][0]["action_ts"])
+        let origin = match payload["type"].as_str() {
+            Some("block_actions") => Origin::of_click(&payload),
+            Some("view_submission") => {
+                serde_json::from_str(text(&payload["view"]["private_metadata"])).unwrap_or_default()
             }
-            Some("view_submission") => (
-                &view["callback_id"],
-                serde_json::from_str(&text(&view["private_metadata"])).unwrap_or_default(),
-                &view["id"],
-            ),
             _ => return,
         };
-        let Some((ticket, action)) = Action::parse(&text(id)) else { return };
-        let user = text(&payload["user"]["id"]);
+        if let Some(response) = self.act_on(runtime, &payload, &origin).await {
+            self.respond_soon(runtime, response, origin, payload);
+        }
+    }
+
+    async fn act_on(
+        &self,
+        runtime: &Runtime,
+        payload: &Value,
+        origin: &Origin,
+    ) -> Option<Response> {
+        let (view, pressed, user) =
+            (&payload["view"], &payload["actions"][0], text(&payload["user"]["id"]));
+        let submitted = payload["type"] == "view_submission";
+        let (id, key) = if submitted {
+            (&view["callback_id"], &view["id"])
+        } else {
+            (&pressed["action_id"], &pressed["action_ts"])
+        };
+        let state = &view["state"]["values"];
+        let field = |id: &str| state[id][id]["value"].as_str();
+        let typed = submitted.then(|| field("text").unwrap_or_default());
+        if id == PANEL {
+            let name = if submitted { self.name_of(user).await } else { None };
+            let intake = typed.map(|text| Intake {
+                customer: self.customer(user),
+                name,
+                text,
+                field: &field,
+            });
+            return Some(
+                panel::clicked(runtime, self.panel_channel(&origin.channel), intake).await,
+            );
+        }
+        let (ticket, action) = Action::parse(text(id))?;
         let ticked =
             state["choices"]["choices"]["selected_options"].as_array().into_iter().flatten();
+        let whom = match pressed["selected_user"].as_str() {
+            Some(picked) => Some(self.person(picked, None, &origin.channel).await),
+            None => None,
+        };
         let click = Click {
+            by: self.person(user, payload["user"]["team_id"].as_str(), &origin.channel).await,
+            values: ticked
+                .chain(pressed.get("selected_option"))
+                .map(|option| text(&option["value"]).to_owned())
+                .collect(),
+            key: format!("slack:{ticket}:{user}:{action:?}:{}", text(key)),
             ticket,
             action,
-            customer: self.customer(&user),
-            agent: if action.is_for_staff() { self.agent(&user).await } else { None },
-            values: ticked.map(|option| text(&option["value"])).collect(),
-            typed: view
-                .is_object()
-                .then(|| state["text"]["text"]["value"].as_str().unwrap_or_default()),
-            key: format!("slack:{ticket}:{user}:{action:?}:{}", text(key)),
-            user,
+            whom,
+            typed,
         };
-        let (response, slack) = (clicks::handle(runtime, click).await, self.clone());
-        runtime.spawn(async move {
-            if let Err(error) = slack.respond(response, &origin, &payload).await {
-                tracing::warn!("could not answer a click: {error}");
-            }
-        });
+        Some(clicks::handle(runtime, click).await)
     }
+}
 
-    async fn respond(
-        &self,
-        response: Response,
-        origin: &Origin,
-        payload: &Value,
-    ) -> Result<(), ApiError> {
-        let (method, body) = match response {
-            Response::Nothing => return Ok(()),
-            Response::Whisper(text) => {
-                let thread = origin.thread_ts.as_deref().filter(|parent| *parent != origin.ts);
-                return self
-                    .whisper(
-                        &origin.channel,
-                        thread,
-                        payload["user"]["id"].as_str().unwrap_or_default(),
-                        &text,
-                    )
-                    .await;
-            }
-            Response::Form(form) => (
-                "views.open",
-                json!({"trigger_id": payload["trigger_id"], "view": blocks::modal(&form, &json!(origin).to_string())}),
-            ),
-            Response::Update { status, rows } => {
-                let Some(message) = self.clicked_message(origin, payload).await? else {
-                    return Ok(());
-                };
-                let blocks = blocks::updated(&message, status.as_deref(), &rows);
-                (
-                    "chat.update",
-                    json!({"channel": origin.channel, "ts": origin.ts, "text": message["text"], "blocks": blocks}),
-                )
-            }
-        };
-        self.api.write(method, &body).await.map(drop)
-    }
-
-    /// Plain text that only `user` sees.
-    pub(super) async fn whisper(
-        &self,
-        channel: &str,
-        thread: Option<&str>,
-        user: &str,
-        text: &str,
-    ) -> Result<(), ApiError> {
-        let mut body = json!({"channel": channel, "user": user, "text": Self::escape(text)});
-        if let Some(thread) = thread {
-            body["thread_ts"] = thread.into();
-        }
-        self.api.write("chat.postEphemeral", &body).await.map(drop)
-    }
-
-    async fn clicked_message(
-        &self,
-        origin: &Origin,
-        payload: &Value,
-    ) -> Result<Option<Value>, ApiError> {
-        let Some(parent) = origin.thread_ts.as_deref().filter(|_| payload["message"].is_null())
-        else {
-            return Ok(payload.get("message").cloned());
-        };
-        let thread = self.api.messages(&origin.channel, Some(parent), parent).await?;
-        Ok(thread.into_iter().find(|message| message["ts"] == origin.ts.as_str()))
-    }
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }

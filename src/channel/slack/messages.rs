@@ -1,14 +1,22 @@
 //! Turns what people write on Slack into ticket inputs.
 
+use jiff::Timestamp;
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
-use super::{Slack, catch_up::Place, mrkdwn, thread_id};
+use super::{Slack, catch_up::Place, is_direct, mrkdwn, thread_id};
 use crate::{
-    channel::inbound::{self, Written},
+    channel::{
+        Person,
+        inbound::{self, Written},
+        markup::mention,
+    },
+    config::{SupportChannel, Trigger},
     runtime::{Error, Runtime},
-    ticket::{Agent, Customer, Platform, Thread},
+    ticket::{Customer, Platform, Thread},
 };
+
+const USUAL_EMOJI: &str = "ticket";
 
 struct Post<'a> {
     slack: &'a Slack,
@@ -21,6 +29,9 @@ struct Post<'a> {
 impl Slack {
     /// An error means that it was not stored, and must not be acknowledged.
     pub(super) async fn on_event(&self, runtime: &Runtime, event: &Value) -> anyhow::Result<()> {
+        if event["type"] == "reaction_added" {
+            return self.on_reaction(runtime, event).await;
+        }
         let (Some("message" | "app_mention"), Some(channel)) =
             (event["type"].as_str(), event["channel"].as_str())
         else {
@@ -40,7 +51,7 @@ impl Slack {
                 // What is left of a deleted message that has replies.
                 _ if now["subtype"] == "tombstone" => runtime.retract(&key).await,
                 Some(text) if now["text"] != before["text"] => {
-                    runtime.correct(&key, &mrkdwn::to_plain(text)).await
+                    runtime.correct(&key, &self.as_typed(text)).await
                 }
                 _ => Ok(()),
             });
@@ -49,12 +60,49 @@ impl Slack {
         self.on_message(runtime, channel, event).await
     }
 
+    async fn on_reaction(&self, runtime: &Runtime, event: &Value) -> anyhow::Result<()> {
+        let (Some(channel), Some(ts)) =
+            (event["item"]["channel"].as_str(), event["item"]["ts"].as_str())
+        else {
+            return Ok(());
+        };
+        let counts = |support: &SupportChannel| {
+            support.trigger == Trigger::Reaction
+                && is_emoji(&event["reaction"], support.emoji.as_deref())
+        };
+        if !self.support_channel(channel).is_some_and(counts) {
+            return Ok(());
+        }
+        let just_that =
+            [("channel", channel), ("oldest", ts), ("latest", ts), ("inclusive", "true")];
+        let found = self.api.call("conversations.history", &just_that).await?;
+        stored(self.store_message(runtime, channel, &found["messages"][0]).await.map(drop))
+    }
+
     pub(super) async fn on_message(
         &self,
         runtime: &Runtime,
         channel: &str,
         message: &Value,
     ) -> anyhow::Result<()> {
+        match (self.store_message(runtime, channel, message).await, message["ts"].as_str()) {
+            (Ok(true), Some(ts)) => {
+                runtime
+                    .store
+                    .set_bookmark(Platform::Slack, &Place::of(channel, message).name(), ts)
+                    .await
+            }
+            (other, _) => stored(other.map(drop)),
+        }
+    }
+
+    /// Returns whether it is in a place that Baton follows.
+    async fn store_message(
+        &self,
+        runtime: &Runtime,
+        channel: &str,
+        message: &Value,
+    ) -> Result<bool, Error> {
         let by_a_person = message["bot_id"].is_null()
             && matches!(
                 message["subtype"].as_str(),
@@ -63,33 +111,52 @@ impl Slack {
         let (true, Some(user), Some(ts)) =
             (by_a_person, message["user"].as_str(), message["ts"].as_str())
         else {
-            return Ok(());
+            return Ok(false);
         };
-        let (post, place) =
-            (Post { slack: self, channel, user, ts, message }, Place::of(channel, message));
-        let direct = message["channel_type"] == "im";
-        let followed = match &place.thread {
-            Some(parent) => inbound::in_thread(runtime, &post, &thread_id(channel, parent)).await,
-            None if direct || self.config.support_channels().any(|support| support == channel) => {
-                let thread = Thread {
-                    channel: channel.to_owned(),
-                    id: thread_id(channel, ts),
-                    public: !direct,
-                };
-                inbound::opens_ticket(runtime, &post, thread).await.map(|()| !direct)
-            }
-            None => Ok(false),
-        };
-        match followed {
-            Ok(true) => runtime.store.set_bookmark(Platform::Slack, &place.name(), ts).await,
-            other => stored(other.map(drop)),
+        let post = Post { slack: self, channel, user, ts, message };
+        if let Some(parent) = Place::of(channel, message).thread {
+            return inbound::in_thread(runtime, &post, &thread_id(channel, &parent)).await;
         }
+        let direct = is_direct(channel).then(|| SupportChannel::plain(channel.to_owned()));
+        let Some(support) = self.support_channel(channel).or(direct.as_ref()) else {
+            return Ok(false);
+        };
+        let thread = Thread {
+            channel: channel.to_owned(),
+            id: thread_id(channel, ts),
+            public: direct.is_none(),
+        };
+        inbound::in_channel(
+            runtime,
+            &post,
+            support,
+            thread,
+            message["reply_count"].as_u64() > Some(0),
+        )
+        .await
+        .map(|()| true)
+    }
+
+    fn as_typed(&self, text: &str) -> String {
+        mrkdwn::to_plain(&inbound::without_mentions(text, [mention(&self.bot)]))
+    }
+}
+
+fn is_emoji(name: &Value, wanted: Option<&str>) -> bool {
+    // A skin tone follows the name.
+    name.as_str().and_then(|name| name.split("::").next())
+        == Some(wanted.unwrap_or(USUAL_EMOJI).trim_matches(':'))
+}
+
+impl Post<'_> {
+    fn team(&self) -> Option<&str> {
+        self.message["user_team"].as_str().or(self.message["team"].as_str())
     }
 }
 
 /// Not the event's id: one message can come as several events.
 fn key(channel: &str, ts: &str) -> String {
-    format!("slack:{}", thread_id(channel, ts))
+    inbound::post_key(Platform::Slack, thread_id(channel, ts))
 }
 
 /// What the rules turn down would be turned down again, so only a fault of ours is an error.
@@ -117,7 +184,7 @@ impl Written for Post<'_> {
             .chain(attachments.filter(|attachment| attachment["is_share"] == true));
         parts
             .filter_map(|part| part["text"].as_str())
-            .map(mrkdwn::to_plain)
+            .map(|text| self.slack.as_typed(text))
             .collect::<Vec<_>>()
             .join("\n")
             .trim()
@@ -142,10 +209,42 @@ impl Written for Post<'_> {
 
     async fn tell(&self, notice: &str) -> anyhow::Result<()> {
         let thread = Place::of(self.channel, self.message).thread;
-        Ok(self.slack.whisper(self.channel, thread.as_deref(), self.user, notice).await?)
+        Ok(self.slack.whisper(self.channel, thread.as_deref(), self.user, notice, &[]).await?)
     }
 
-    async fn agent(&self) -> anyhow::Result<Option<Agent>> {
-        Ok(self.slack.agent(self.user).await)
+    async fn author(&self) -> anyhow::Result<Person> {
+        Ok(self.slack.person(self.user, self.team(), self.channel).await)
+    }
+
+    fn at(&self) -> Timestamp {
+        let seconds = self.ts.split('.').next().and_then(|seconds| seconds.parse().ok());
+        seconds.and_then(|seconds| Timestamp::from_second(seconds).ok()).unwrap_or(Timestamp::MAX)
+    }
+
+    fn in_shadow(&self) -> bool {
+        self.slack.config.shadow
+    }
+
+    fn mentions_the_bot(&self) -> bool {
+        self.message["text"].as_str().is_some_and(|text| text.contains(&mention(&self.slack.bot)))
+    }
+
+    fn is_chatter(&self) -> bool {
+        let is_shared = self
+            .slack
+            .support_channel(self.channel)
+            .is_some_and(|channel| channel.account().id.is_some());
+        is_shared && self.team() == Some(&self.slack.home)
+    }
+
+    async fn is_flagged(&self, emoji: Option<&str>) -> anyhow::Result<bool> {
+        let reactions = self.message["reactions"].as_array().into_iter().flatten();
+        let users = reactions
+            .filter(|reaction| is_emoji(&reaction["name"], emoji))
+            .filter_map(|reaction| reaction["users"].as_array());
+        Ok(users
+            .flatten()
+            .filter_map(Value::as_str)
+            .any(|user| user == self.user || self.slack.is_staff(user)))
     }
 }

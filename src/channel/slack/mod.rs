@@ -11,15 +11,18 @@ mod events_api;
 mod messages;
 mod mrkdwn;
 mod people;
+mod respond;
 mod socket;
+mod staff_channel;
 
 use std::{ops::Deref, sync::Arc};
 
 use anyhow::Context;
 use api::Api;
+pub use check::MANIFEST;
 
 use crate::{
-    config::{self, Settings},
+    config::{self, Settings, SupportChannel},
     runtime::Runtime,
     store::Store,
     ticket::{Customer, Platform, Thread},
@@ -31,8 +34,10 @@ pub struct Slack(Arc<Shared>);
 pub struct Shared {
     api: Api,
     config: config::Slack,
-    /// The address of the desk's page for tickets, less the id.
-    desk_url: String,
+    settings: Settings,
+    support: Vec<SupportChannel>,
+    /// The app's own user.
+    bot: String,
     /// The workspace that the app is installed in.
     home: String,
     people: people::People,
@@ -68,7 +73,9 @@ impl Slack {
             .context("could not sign in to Slack. Check slack.bot_token and the network")?;
         Ok(Self(Arc::new(Shared {
             home: me["team_id"].as_str().unwrap_or_default().to_owned(),
-            desk_url: settings.link("/desk/tickets/"),
+            bot: me["user_id"].as_str().unwrap_or_default().to_owned(),
+            settings: settings.clone(),
+            support: config.support_channels(),
             people: people::People::default(),
             behind: catch_up::Behind::default(),
             config: config.clone(),
@@ -91,6 +98,15 @@ impl Slack {
         }
     }
 
+    fn support_channel(&self, id: &str) -> Option<&SupportChannel> {
+        self.support.iter().find(|channel| channel.id == id)
+    }
+
+    /// `None` where no panel may open tickets.
+    fn panel_channel(&self, id: &str) -> Option<&SupportChannel> {
+        self.support_channel(id).filter(|_| !self.config.shadow)
+    }
+
     /// A user's id is the same in every workspace, and not every payload names theirs.
     fn customer(&self, user: &str) -> Customer {
         Customer::in_workspace(Platform::Slack, &self.home, user)
@@ -104,4 +120,9 @@ fn thread_id(channel: &str, ts: &str) -> String {
 
 fn thread_ts(thread: &Thread) -> &str {
     thread.id.rsplit('/').next().unwrap_or_default()
+}
+
+/// Whether it is a direct message with the app.
+fn is_direct(channel: &str) -> bool {
+    channel.starts_with('D')
 }

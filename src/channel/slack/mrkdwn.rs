@@ -1,11 +1,10 @@
 //! Slack's own text format, to and from everything else.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Captures;
 use url::Url;
 
 use super::Slack;
-use crate::{channel::markup::Markup, pattern, ticket::Platform, wording::web_address};
+use crate::{channel::markup::Markup, pattern, ticket::Platform};
 
 pattern!(
     /// Slack has no way to escape these. Outside a word, they would start or end formatting.
@@ -23,17 +22,15 @@ impl Markup for Slack {
     const MESSAGE_LIMIT: usize = 3000;
     const CARD_LIMIT: usize = 2900;
     const BOLD: &str = "*";
+    const ITALIC: &str = "_";
     const STRIKE: &str = "~";
 
     fn escape(text: &str) -> String {
         MARKER.replace_all(&entities(text), "\u{200b}${0}\u{200b}").into_owned()
     }
 
-    fn from_markdown(markdown: &str) -> String {
-        let mut writer = Writer::default();
-        Parser::new_ext(markdown, Options::ENABLE_STRIKETHROUGH)
-            .for_each(|event| writer.write(event));
-        writer.text.trim().to_owned()
+    fn code(code: &str) -> String {
+        format!("`{}`", entities(code))
     }
 
     fn code_block(code: &str) -> String {
@@ -47,92 +44,6 @@ impl Markup for Slack {
 
 fn address(url: &Url) -> String {
     entities(url.as_str()).replace('|', "%7C")
-}
-
-#[derive(Default)]
-struct Writer {
-    text: String,
-    /// The next number of each open list, if it is numbered.
-    lists: Vec<Option<u64>>,
-    /// Whether each open link is one.
-    links: Vec<bool>,
-    in_code: bool,
-}
-
-impl Writer {
-    fn write(&mut self, event: Event) {
-        let piece = match event {
-            Event::Text(text) if self.in_code => entities(&text),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => Slack::escape(&text),
-            Event::Code(code) => format!("`{}`", entities(&code)),
-            Event::SoftBreak => " ".into(),
-            Event::HardBreak => "\n".into(),
-            Event::Start(tag) => self.open(tag),
-            Event::End(tag) => self.close(tag).into(),
-            _ => String::new(),
-        };
-        self.text += &piece;
-    }
-
-    fn open(&mut self, tag: Tag) -> String {
-        match tag {
-            Tag::Strong | Tag::Heading { .. } => "*".into(),
-            Tag::Emphasis => "_".into(),
-            Tag::Strikethrough => "~".into(),
-            Tag::BlockQuote(_) => "> ".into(),
-            Tag::CodeBlock(_) => {
-                self.in_code = true;
-                format!("{}```\n", self.line_break())
-            }
-            Tag::List(first) => {
-                self.lists.push(first);
-                String::new()
-            }
-            Tag::Item => {
-                let indent = "    ".repeat(self.lists.len() - 1);
-                let number = self
-                    .lists
-                    .last_mut()
-                    .and_then(Option::as_mut)
-                    .map(|next| std::mem::replace(next, *next + 1));
-                format!(
-                    "{}{indent}{} ",
-                    self.line_break(),
-                    number.map_or("•".into(), |number| format!("{number}."))
-                )
-            }
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-                let url = web_address(&dest_url);
-                self.links.push(url.is_some());
-                url.map(|url| format!("<{}|", address(&url))).unwrap_or_default()
-            }
-            _ => String::new(),
-        }
-    }
-
-    fn close(&mut self, tag: TagEnd) -> &'static str {
-        match tag {
-            TagEnd::Strong => "*",
-            TagEnd::Emphasis => "_",
-            TagEnd::Strikethrough => "~",
-            TagEnd::Heading(_) => "*\n",
-            TagEnd::Paragraph => "\n\n",
-            TagEnd::CodeBlock => {
-                self.in_code = false;
-                "```\n\n"
-            }
-            TagEnd::List(_) => {
-                self.lists.pop();
-                if self.lists.is_empty() && !self.text.ends_with('\n') { "\n\n" } else { "" }
-            }
-            TagEnd::Link | TagEnd::Image if self.links.pop() == Some(true) => ">",
-            _ => "",
-        }
-    }
-
-    fn line_break(&self) -> &'static str {
-        if self.text.is_empty() || self.text.ends_with('\n') { "" } else { "\n" }
-    }
 }
 
 /// What a person typed, from the form in which Slack delivers it.
@@ -158,15 +69,6 @@ pub fn to_plain(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn markdown_becomes_mrkdwn_and_pings_nobody() {
-        let markdown = "# Steps\n**Open** *it* <!channel> [a & b](https://example.com/?a=1&b=2) [x](javascript:x)\n\n\
-                        1. One\n   - `a<b`\n2. Two\n\n```sh\nls *\n```";
-        let expected = "*Steps*\n*Open* _it_ &lt;!channel&gt; <https://example.com/?a=1&amp;b=2|a &amp; b> x\n\n\
-                        1. One\n    • `a&lt;b`\n2. Two\n\n```\nls *\n```";
-        assert_eq!(Slack::from_markdown(markdown), expected);
-    }
 
     #[test]
     fn plain_text_stays_plain_and_ids_stay_whole() {

@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 
 use super::{Slack, api::ApiError};
 use crate::{
-    channel::agent_on,
-    ticket::{Agent, Platform},
+    channel::{Person, agent_on},
+    ticket::Platform,
 };
 
 const STAFF_REFRESH: Duration = Duration::from_secs(60);
@@ -39,12 +39,27 @@ impl Slack {
         }
     }
 
-    /// `None` unless the user is staff.
-    pub(super) async fn agent(&self, user: &str) -> Option<Agent> {
-        if !self.people.0.lock().contains(user) {
-            return None;
+    pub(super) fn is_staff(&self, user: &str) -> bool {
+        self.people.0.lock().contains(user)
+    }
+
+    /// `team` is the user's own workspace, where the payload names it.
+    pub(super) async fn person(&self, user: &str, team: Option<&str>, channel: &str) -> Person {
+        let agent = match self.is_staff(user) {
+            true => Some(agent_on(
+                Platform::Slack,
+                user,
+                self.name_of(user).await.as_deref().unwrap_or(user),
+            )),
+            false => None,
+        };
+        let is_a_guest = team.is_some_and(|team| team != self.home);
+        let shared = self.support_channel(channel).filter(|_| is_a_guest);
+        Person {
+            customer: self.customer(user),
+            agent,
+            member_of: shared.and_then(|channel| channel.account().id),
         }
-        Some(agent_on(Platform::Slack, user, self.name_of(user).await.as_deref().unwrap_or(user)))
     }
 
     pub(super) async fn name_of(&self, user: &str) -> Option<String> {

@@ -55,6 +55,9 @@ pub struct Ticket {
     customer: String,
     /// `api`, `web`, `discord` or `slack`.
     channel: String,
+    /// Your own id for their account, and its tier, where those are known.
+    account: Option<String>,
+    tier: Option<String>,
     /// `bot`, `queued`, `claimed` or `resolved`.
     state: &'static str,
     queue: Option<String>,
@@ -97,6 +100,8 @@ impl From<ticket::Ticket> for Ticket {
             outcome: ticket.outcome().to_string(),
             typing: ticket.running_turn().is_some(),
             queue: ticket.handoff.map(|handoff| handoff.queue),
+            account: ticket.account.id,
+            tier: ticket.account.tier,
             customer: ticket.customer.id,
         }
     }

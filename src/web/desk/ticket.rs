@@ -10,18 +10,17 @@ use serde::Deserialize;
 
 use crate::{
     handoff::Card,
+    html::{Audience, Bubble},
     runtime::Runtime,
-    ticket::{Agent, Event, Input, Logged, Seq, Text, Ticket, TicketId},
+    ticket::{Agent, Input, Seq, Text, Ticket, TicketId},
     web::{
-        bubble::Bubble,
         error::{Problem, Reply},
         extract::{Form, Key, Query, TicketPath},
         live::{self, After, View},
-        page::render,
+        page::{download, render},
         sign_in::Staff,
-        transcript,
     },
-    wording::{ENGLISH, Message, Sender, Wording},
+    wording::{ENGLISH, Wording},
 };
 
 #[derive(Template)]
@@ -38,53 +37,24 @@ impl TicketPage {
     async fn load(runtime: &Runtime, me: &Agent, id: TicketId, after: Seq) -> Reply<Self> {
         let ticket = runtime.ticket(id).await?;
         let log = runtime.store.events(id, 0, ticket.seq).await?;
-        let bubbles = log
-            .iter()
-            .filter(|logged| logged.seq > after)
-            .filter_map(|logged| bubble(logged, &ticket));
-        Ok(Self {
-            me: me.clone(),
-            card: Card::new(&ticket, &log),
-            bubbles: bubbles.collect(),
-            ticket,
-            words: ENGLISH,
-        })
+        let mut bubbles = Audience::Staff
+            .bubbles(&ticket, &log[log.partition_point(|logged| logged.seq <= after)..]);
+        for bubble in &mut bubbles {
+            let kept = bubble
+                .message
+                .files
+                .iter()
+                .filter_map(|file| Some((file.name.clone(), file.id.as_ref()?)));
+            bubble.downloads = kept
+                .map(|(name, file)| (name, Some(format!("/desk/tickets/{id}/file?id={file}"))))
+                .collect();
+        }
+        Ok(Self { me: me.clone(), card: Card::new(&ticket, &log), bubbles, ticket, words: ENGLISH })
     }
 
     fn is_mine(&self) -> bool {
         self.ticket.assignee().is_some_and(|agent| agent.id == self.me.id)
     }
-}
-
-/// What the customer sees, and what only staff do.
-fn bubble(logged: &Logged, ticket: &Ticket) -> Option<Bubble> {
-    let new = |message| Bubble::new(message, &ticket.customer_label(), &ENGLISH);
-    let notice = |text| new(Message::plain(logged, Sender::System, text));
-    let mut bubble = match &logged.event {
-        Event::Noted { agent, text } => {
-            let mut note = new(Message::plain(logged, Sender::Agent, text.clone()));
-            (note.kind, note.author) = ("note".into(), format!("Note by {}", agent.name));
-            note
-        }
-        Event::Rated { solved: false } => {
-            notice("The customer said that this did not solve it.".into())
-        }
-        Event::Scored { score } => notice(format!("The customer gave {score} out of 5.")),
-        Event::Released { agent } => {
-            notice(format!("{} put the ticket back in the queue.", agent.name))
-        }
-        Event::LookedUp { call, result } | Event::ToolFinished { call, result, .. } => {
-            notice(ENGLISH.action(call, result))
-        }
-        Event::Reviewed { agent, approved, .. } => notice(ENGLISH.review(*approved, &agent.name)),
-        Event::Undelivered { cause, .. } => {
-            notice(format!("A message could not be delivered: {cause}"))
-        }
-        _ => new(ENGLISH.message(logged)?),
-    };
-    bubble.lists_choices = true;
-    bubble.files_at = Some(format!("/desk/tickets/{}/file", ticket.id));
-    Some(bubble)
 }
 
 pub async fn page(
@@ -97,12 +67,10 @@ pub async fn page(
 
 pub async fn transcript(
     State(runtime): State<Runtime>,
-    staff: Staff,
+    _: Staff,
     TicketPath(id): TicketPath,
 ) -> Reply<Response> {
-    let mut page = TicketPage::load(&runtime, &staff.agent, id, 0).await?;
-    page.bubbles.iter_mut().for_each(|bubble| bubble.files_at = None);
-    transcript::download(&page.ticket, &page.bubbles, &page.words)
+    Ok(download(runtime.transcript(&runtime.ticket(id).await?, Audience::Staff).await?))
 }
 
 struct Updates {

@@ -10,8 +10,11 @@ use super::{
     eventually,
     model::Model,
     simcord::{self, Simcord},
-    slack::{self, QUEUE, STAFF, SUPPORT, Slack},
+    slack::{self, COLLEAGUE, QUEUE, STAFF, SUPPORT, Slack},
 };
+
+/// In base64, the file that `attach` sends.
+pub const PDF: &str = "JVBERi0xLjcK";
 
 #[derive(Clone, Copy)]
 pub enum Channel {
@@ -37,7 +40,7 @@ macro_rules! on_every_channel {
             }
 
             #[tokio::test]
-            #[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+            #[ignore = "needs the Discord simulator; see docs/development.md"]
             async fn discord() {
                 super::$name(Channel::Discord).await;
             }
@@ -57,12 +60,22 @@ pub struct Chat {
     platform: Platform,
     /// The thread, or the page's path.
     place: String,
+    /// On Slack, the channel that the thread is in.
+    within: &'static str,
 }
 
 impl Chat {
     pub async fn open(channel: Channel, model: Option<&Model>, first: &str) -> Self {
         let setup = Setup::new(Database::Sqlite).await;
-        let setup = model.iter().fold(setup, |setup, model| model.configure(setup));
+        Self::open_on(
+            channel,
+            model.iter().fold(setup, |setup, model| model.configure(setup)),
+            first,
+        )
+        .await
+    }
+
+    pub async fn open_on(channel: Channel, setup: Setup, first: &str) -> Self {
         match channel {
             Channel::Web => {
                 let (server, cookie) = (setup.start(), format!("baton_visitor={}", "a".repeat(32)));
@@ -72,6 +85,7 @@ impl Chat {
                     .await
                     .unwrap();
                 Self {
+                    within: SUPPORT,
                     server,
                     platform: Platform::Web { cookie },
                     place: opened.headers()["location"].to_str().unwrap().into(),
@@ -81,6 +95,7 @@ impl Chat {
                 let slack = Slack::start();
                 let server = slack.configure(setup).start();
                 Self {
+                    within: SUPPORT,
                     server,
                     place: slack.write("UALICE", SUPPORT, None, first).await,
                     platform: Platform::Slack(slack),
@@ -90,12 +105,8 @@ impl Chat {
                 let discord = Simcord::start();
                 let server = discord.configure(setup).start();
                 let place = discord.write("alice", discord.channel("support"), first).await;
-                let thread = format!("/api/v10/channels/{place}");
-                eventually("the thread", async || {
-                    (discord.call(Method::GET, &thread, None).await.status == 200).then_some(())
-                })
-                .await;
-                Self { server, platform: Platform::Discord(discord), place }
+                discord.until_thread(&place).await;
+                Self { within: SUPPORT, server, platform: Platform::Discord(discord), place }
             }
         }
     }
@@ -113,7 +124,7 @@ impl Chat {
                 self.post_form(&format!("{}/messages", self.place), &[("text", typed)]).await
             }
             Platform::Slack(slack) => {
-                drop(slack.write("UALICE", SUPPORT, Some(&self.place), typed).await)
+                drop(slack.write("UALICE", self.within, Some(&self.place), typed).await)
             }
             Platform::Discord(discord) => drop(discord.write("alice", &self.place, typed).await),
         }
@@ -128,7 +139,7 @@ impl Chat {
                     .expect(202),
             ),
             Platform::Slack(slack) => {
-                drop(slack.write(STAFF, SUPPORT, Some(&self.place), typed).await)
+                drop(slack.write(STAFF, self.within, Some(&self.place), typed).await)
             }
             Platform::Discord(discord) => drop(discord.write("staff", &self.place, typed).await),
         }
@@ -150,7 +161,7 @@ impl Chat {
                 .expect(200),
             )
             .into(),
-            Platform::Slack(slack) => joined(slack.posts(SUPPORT, Some(&self.place)), "text"),
+            Platform::Slack(slack) => joined(slack.posts(self.within, Some(&self.place)), "text"),
             Platform::Discord(discord) => {
                 let posts = discord.posts(&self.place).await;
                 assert!(posts.iter().all(|post| post["mention_everyone"] == false));
@@ -168,11 +179,13 @@ impl Chat {
     pub async fn press(&self, label: &str) {
         match &self.platform {
             Platform::Web { .. } => {
-                let page = self.sees(&format!(">{label}")).await;
-                let form = page[..page.rfind(&format!(">{label}")).unwrap()]
-                    .rsplit("<form")
-                    .next()
-                    .unwrap();
+                let button = Regex::new(&format!("<button[^>]*>{}", regex::escape(label))).unwrap();
+                let upto = async || {
+                    let page = self.shown().await;
+                    Some(page[..button.find_iter(&page).last()?.end()].to_owned())
+                };
+                let page = eventually(label, upto).await;
+                let form = page.rsplit("<form").next().unwrap();
                 let action = &Regex::new(r#"action="([^"]+)""#).unwrap().captures(form).unwrap()[1];
                 let (before, button) = form.rsplit_once("<button").unwrap();
                 let sent = format!("{} {button}", before.split("<button").next().unwrap());
@@ -189,7 +202,7 @@ impl Chat {
                     slack::buttons(post).iter().any(|button| button["text"]["text"] == label)
                 };
                 let post = eventually(label, async || {
-                    slack.posts(SUPPORT, Some(&self.place)).into_iter().rfind(has_it)
+                    slack.posts(self.within, Some(&self.place)).into_iter().rfind(has_it)
                 })
                 .await;
                 slack.click("UALICE", &post, label).await;
@@ -209,7 +222,8 @@ impl Chat {
     pub async fn card_shows(&self, wanted: &str) {
         match &self.platform {
             Platform::Web { .. } => {
-                assert!(self.web_ticket().card().await.to_string().contains(wanted))
+                let card = async || self.web_ticket().get("/handoff").await.body.to_string();
+                eventually(wanted, async || card().await.contains(wanted).then_some(())).await;
             }
             Platform::Slack(slack) => drop(slack.post_with(QUEUE, None, wanted).await),
             Platform::Discord(discord) => {
@@ -238,6 +252,147 @@ impl Chat {
                     )
                     .await,
             ),
+        }
+    }
+
+    /// Web chat is private from the start.
+    pub async fn go_private(&mut self) {
+        match &self.platform {
+            Platform::Web { .. } => return,
+            Platform::Slack(slack) => {
+                self.press("Continue privately").await;
+                (self.within, self.place) = ("D1", slack.direct_thread().await);
+            }
+            Platform::Discord(discord) => {
+                self.press("Continue privately").await;
+                self.place =
+                    eventually("a private thread", async || discord.private_threads().await.pop())
+                        .await;
+            }
+        }
+        self.sees("Only you and our team").await;
+    }
+
+    /// The ticket, once it has been handed off.
+    pub async fn ticket(&self) -> Ticket {
+        let id = match &self.platform {
+            Platform::Web { .. } => return self.web_ticket(),
+            Platform::Slack(slack) => {
+                slack.post_with(QUEUE, None, "Ticket").await["metadata"]["event_payload"]["key"]
+                    .take()
+            }
+            Platform::Discord(discord) => discord
+                .post_with(discord.channel("queue"), "Ticket")
+                .await["embeds"][0]["footer"]["text"]
+                .take(),
+        };
+        Ticket::new(&self.server.api, text(&id))
+    }
+
+    /// Two staff members claim at once. Returns what the loser is told.
+    pub async fn race_to_claim(&self) -> String {
+        match &self.platform {
+            Platform::Web { .. } => {
+                let ticket = self.web_ticket();
+                let claim = |agent| ticket.post("/claim", json!({"agent": agent}));
+                let (one, other) = tokio::join!(claim("staff"), claim("colleague"));
+                format!("{}{}", one.body, other.body)
+            }
+            Platform::Slack(slack) => {
+                let card = slack.post_with(QUEUE, None, "Claim").await;
+                tokio::join!(
+                    slack.click(STAFF, &card, "Claim"),
+                    slack.click(COLLEAGUE, &card, "Claim")
+                );
+                slack.whisper().await
+            }
+            Platform::Discord(discord) => {
+                let card = discord.post_with(discord.channel("queue"), "Claim").await;
+                tokio::join!(
+                    discord.click("staff", &card, "Claim"),
+                    discord.click("colleague", &card, "Claim")
+                );
+                discord.last_whisper(discord.channel("queue")).await
+            }
+        }
+    }
+
+    /// The platform delivers one message three times.
+    pub async fn write_thrice(&mut self, typed: &str) {
+        match &self.platform {
+            Platform::Web { cookie } => {
+                for _ in 0..3 {
+                    let request = browse(
+                        Method::POST,
+                        &format!("{}{}/messages", self.server.url, self.place),
+                        cookie,
+                    );
+                    Response::of(
+                        request.header("Idempotency-Key", "once").form(&[("text", typed)]),
+                    )
+                    .await
+                    .expect(204);
+                }
+            }
+            Platform::Slack(slack) => {
+                let message = slack.add("UALICE", self.within, Some(&self.place), typed);
+                for _ in 0..3 {
+                    slack.deliver(slack::event(&message)).await;
+                }
+            }
+            Platform::Discord(discord) => {
+                self.write(typed).await;
+                for resumable in [true, false] {
+                    discord.control("reconnect", json!({"resumable": resumable})).await;
+                }
+            }
+        }
+    }
+
+    /// Sends a PDF.
+    pub async fn attach(&self, name: &str) {
+        match &self.platform {
+Platform::Web { cookie } => {
+let request = browse(Method::POST, &format!("{}{}/files?name={name}", self.server.url, self.place), cookie);
+Response::of(request.body("%PDF-1.7\n")).await.expect(204);
+}
+Platform::Slack(slack) => {
+let mut message = slack.add("UALICE", self.within, Some(&self.place), "");
+message["files"] = json!([{"name": name, "url_private": format!("{}/file", slack.url())}]);
+slack.deliver(slack::event(&message)).await;
+}
+Platform::Discord(discord) => drop(discord.control("file", json!({"user": "alice", "channel": self.place, "name": name, "base64": PDF})).await),
+}
+    }
+
+    /// The customer's copy.
+    pub async fn transcript(&self) -> String {
+        let label = "Save this conversation";
+        match &self.platform {
+            Platform::Web { cookie } => {
+                let request = browse(
+                    Method::GET,
+                    &format!("{}{}/transcript", self.server.url, self.place),
+                    cookie,
+                );
+                text(&Response::of(request).await.expect(200)).into()
+            }
+            Platform::Slack(slack) => {
+                self.press("More…").await;
+                slack.click("UALICE", &slack.whispered().await, label).await;
+                slack.whisper().await;
+                let uploads = slack.0.lock().workspace.uploads.clone();
+                assert_eq!(uploads[1], "D1");
+                uploads[0].clone()
+            }
+            Platform::Discord(discord) => {
+                self.press("More…").await;
+                discord.click("alice", &discord.whisper(&self.place).await, label).await;
+                eventually("a file", async || {
+                    discord.live_state().await["uploads"][0].as_str().map(str::to_owned)
+                })
+                .await
+            }
         }
     }
 

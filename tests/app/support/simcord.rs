@@ -1,4 +1,4 @@
-//! The independent Discord simulator, behind its bridge.
+//! The independent Discord simulator, behind its bridge and `strict_discord.py`.
 
 use std::process::{Command, Stdio};
 
@@ -20,7 +20,11 @@ pub struct Simcord {
 impl Simcord {
     pub fn start() -> Self {
         let mut command = Command::new(needed("BATON_TEST_PYTHON"));
-        command.arg(needed("BATON_TEST_SIMCORD")).stdout(Stdio::piped());
+        command
+            .arg("-B")
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app/support/strict_discord.py"))
+            .arg(needed("BATON_TEST_SPECS"))
+            .stdout(Stdio::piped());
         let mut process = Process(command.spawn().unwrap());
         let state = serde_json::from_str(&process.read_until("\n")).unwrap();
         Self { state, http: Client::new(), _process: process }
@@ -58,6 +62,37 @@ impl Simcord {
         self.call(Method::POST, &format!("/control/{action}"), Some(body)).await.expect(200)
     }
 
+    pub async fn live_state(&self) -> Value {
+        self.call(Method::GET, "/control/state", None).await.expect(200)
+    }
+
+    pub async fn thread(&self, id: &str) -> Value {
+        self.call(Method::GET, &format!("/api/v10/channels/{id}"), None).await.body
+    }
+
+    pub async fn until_thread(&self, id: &str) {
+        eventually("the thread", async || self.thread(id).await["id"].as_str().map(drop)).await;
+    }
+
+    pub async fn private_threads(&self) -> Vec<String> {
+        let active = format!("/api/v10/guilds/{}/threads/active", text(&self.state["guild"]));
+        let listed = self.call(Method::GET, &active, None).await.expect(200);
+        listed["threads"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|thread| thread["type"] == 12)
+            .map(|thread| text(&thread["id"]).to_owned())
+            .collect()
+    }
+
+    /// Picks a value in the menu with this prompt.
+    pub async fn pick(&self, user: &str, message: &Value, prompt: &str, value: &str) {
+        let menu = buttons(message).into_iter().find(|menu| menu["placeholder"] == prompt).unwrap();
+        let picked = json!({"user": user, "channel": message["channel_id"], "message": message["id"], "custom_id": menu["custom_id"], "values": [value]});
+        self.answer_to(self.control("click", picked).await).await;
+    }
+
     /// The new message's id.
     pub async fn write(&self, user: &str, channel: &str, content: &str) -> String {
         let message = self
@@ -68,12 +103,13 @@ impl Simcord {
 
     /// A greeting that gets its thread shows that the gateway is connected.
     pub async fn until_connected(&self) {
-        let thread = self.write("bob", self.channel("support"), "hello").await;
+        let thread = self.write("carol", self.channel("support"), "hello").await;
         self.post_with(&thread, "automated assistant").await;
     }
 
     /// What the bot has posted for everyone in the channel to see.
     pub async fn posts(&self, channel: &str) -> Vec<Value> {
+        assert_eq!(self.live_state().await["faults"], json!([]));
         let listed = self.call(Method::GET, &format!("/control/messages/{channel}"), None).await;
         let public = |message: &&Value| message["flags"].as_u64().unwrap_or(0) & 64 == 0;
         let by_the_bot =
@@ -113,8 +149,11 @@ impl Simcord {
         verb: &str,
         text: Option<&str>,
     ) -> String {
-        let arguments =
-            Vec::from_iter(text.map(|text| json!({"type": 3, "name": "text", "value": text})));
+        let argument = |text: &str| match text.strip_prefix('@') {
+            Some(name) => json!({"type": 6, "name": "user", "value": self.user(name)}),
+            None => json!({"type": 3, "name": "text", "value": text}),
+        };
+        let arguments = Vec::from_iter(text.map(argument));
         let given = json!({"user": user, "channel": channel, "name": "baton", "options": [{"type": 1, "name": verb, "options": arguments}]});
         let registered = async || {
             Some(self.call(Method::POST, "/control/command", Some(given.clone())).await)
@@ -140,7 +179,7 @@ impl Simcord {
     }
 
     /// The last thing in the channel that only one person could see.
-    pub async fn last_whisper(&self, channel: &str) -> String {
+    pub async fn whisper(&self, channel: &str) -> Value {
         let listed =
             self.call(Method::GET, &format!("/control/messages/{channel}"), None).await.expect(200);
         let mut whispers = listed
@@ -148,7 +187,11 @@ impl Simcord {
             .unwrap()
             .iter()
             .filter(|m| m["flags"].as_u64().unwrap_or(0) & 64 != 0);
-        text(&whispers.next_back().unwrap()["content"]).to_owned()
+        whispers.next_back().unwrap().clone()
+    }
+
+    pub async fn last_whisper(&self, channel: &str) -> String {
+        text(&self.whisper(channel).await["content"]).to_owned()
     }
 }
 
@@ -158,5 +201,5 @@ pub fn buttons(message: &Value) -> Vec<&Value> {
 }
 
 pub fn labels(message: &Value) -> Vec<&str> {
-    buttons(message).into_iter().map(|button| text(&button["label"])).collect()
+    buttons(message).into_iter().filter_map(|button| button["label"].as_str()).collect()
 }

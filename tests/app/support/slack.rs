@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-pub use super::slack_api::{STAFF, Trouble};
+pub use super::slack_api::{COLLEAGUE, STAFF, Trouble};
 use super::{
     Setup,
     api::text,
@@ -30,6 +30,8 @@ pub struct Inner {
     pub workspace: Workspace,
     socket: Option<mpsc::UnboundedSender<Value>>,
     pub sockets_opened: usize,
+    /// Another server, which then answers all of the Web API that it has.
+    pub upstream: Option<String>,
     acknowledged: HashMap<String, Value>,
 }
 
@@ -45,6 +47,12 @@ impl Slack {
         let routes = Router::new()
             .route("/api/{method}", post(api))
             .route("/socket", get(socket))
+            .route(
+                "/upload",
+                post(async |State(slack): State<Slack>, content: String| {
+                    slack.0.lock().workspace.uploads.push(content)
+                }),
+            )
             .route("/file", file);
         let url = serve(routes.with_state(slack.clone()));
         slack.0.lock().workspace.url = url;
@@ -69,7 +77,8 @@ impl Slack {
     /// Adds a message without telling anyone, as when the app is down.
     pub fn add(&self, user: &str, channel: &str, thread: Option<&str>, typed: &str) -> Value {
         let text = typed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let mut message = json!({"user": user, "channel": channel, "text": text});
+        let mut message =
+            json!({"user": user, "team": team_of(user), "channel": channel, "text": text});
         message["channel_type"] = if channel.starts_with('D') { "im" } else { "channel" }.into();
         if let Some(thread) = thread {
             message["thread_ts"] = thread.into();
@@ -136,21 +145,49 @@ impl Slack {
         self.deliver(click(user, message, label)).await;
     }
 
-    /// Submits the form that was opened last.
+    /// Picks a user's id, or else a name, in the menu with this prompt.
+    pub async fn pick(&self, user: &str, message: &Value, prompt: &str, value: &str) {
+        let mut payload = click(user, message, prompt);
+        let action = &mut payload["actions"][0];
+        match action["options"].as_array().cloned() {
+            Some(options) => {
+                action["selected_option"] =
+                    options.into_iter().find(|option| option["value"] == value).unwrap()
+            }
+            None => action["selected_user"] = value.into(),
+        }
+        self.deliver(payload).await;
+    }
+
+    /// Submits the form that was opened last, with "Gold" in its first short field.
     pub async fn submit(&self, user: &str, ticked: &[&str], typed: Option<&str>) {
         let mut view = eventually("a form", async || self.0.lock().workspace.views.pop()).await;
         let ticked: Vec<_> = ticked.iter().map(|value| json!({"value": value})).collect();
-        view["state"] = json!({"values": {"choices": {"choices": {"selected_options": ticked}}, "text": {"text": {"value": typed}}}});
+        view["state"] = json!({"values": {"choices": {"choices": {"selected_options": ticked}}, "text": {"text": {"value": typed}}, "0": {"0": {"value": "Gold"}}}});
         view["id"] = uuid::Uuid::new_v4().to_string().into();
         self.deliver(json!({"type": "view_submission", "user": {"id": user}, "view": view})).await;
     }
 
-    pub async fn whisper(&self) -> String {
-        text(
-            &eventually("a whisper", async || self.0.lock().workspace.whispers.pop()).await["text"],
-        )
-        .to_owned()
+    pub async fn whispered(&self) -> Value {
+        eventually("a whisper", async || self.0.lock().workspace.whispers.pop()).await
     }
+
+    pub async fn whisper(&self) -> String {
+        text(&self.whispered().await["text"]).to_owned()
+    }
+
+    /// The `ts` of the first thread in the direct messages.
+    pub async fn direct_thread(&self) -> String {
+        let root = async || {
+            self.0.lock().workspace.messages.iter().find(|m| m["channel"] == "D1").cloned()
+        };
+        text(&eventually("a direct message", root).await["ts"]).to_owned()
+    }
+}
+
+/// Ids that start with W are people of another company.
+fn team_of(user: &str) -> &'static str {
+    if user.starts_with('W') { "T2" } else { "T1" }
 }
 
 pub fn event(message: &Value) -> Value {
@@ -160,11 +197,11 @@ pub fn event(message: &Value) -> Value {
 pub fn click(user: &str, message: &Value, label: &str) -> Value {
     let mut action = buttons(message)
         .into_iter()
-        .find(|button| button["text"]["text"] == label)
+        .find(|button| button["text"]["text"] == label || button["placeholder"]["text"] == label)
         .expect(label)
         .clone();
     action["action_ts"] = jiff::Timestamp::now().as_nanosecond().to_string().into();
-    json!({"type": "block_actions", "user": {"id": user}, "channel": {"id": message["channel"]}, "trigger_id": "1.2", "message": message, "actions": [action]})
+    json!({"type": "block_actions", "user": {"id": user, "team_id": team_of(user)}, "channel": {"id": message["channel"]}, "trigger_id": "1.2", "message": message, "actions": [action]})
 }
 
 pub fn buttons(message: &Value) -> Vec<&Value> {
@@ -179,6 +216,26 @@ async fn api(
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
+    let upstream = slack
+        .0
+        .lock()
+        .upstream
+        .clone()
+        .filter(|_| !method.starts_with("apps.") && !method.starts_with("usergroups."));
+    if let Some(upstream) = upstream {
+        let request = reqwest::Client::new()
+            .post(format!("{upstream}/api/{method}"))
+            .headers(headers)
+            .body(body);
+        let answer = super::api::Response::of(request).await.body;
+        slack
+            .0
+            .lock()
+            .workspace
+            .faults
+            .extend(answer["error"].as_str().map(|code| format!("{method}: {code}")));
+        return Json(answer).into_response();
+    }
     let workspace = &mut slack.0.lock().workspace;
     if method == "chat.postMessage"
         && workspace.trouble.pop_front_if(|next| *next == Trouble::RateLimited).is_some()

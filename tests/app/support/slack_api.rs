@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 pub const BOT: &str = "UBOT";
 pub const STAFF: &str = "USTAFF";
+pub const COLLEAGUE: &str = "UCOLLEAGUE";
 /// Small, so that paging is exercised.
 const PAGE: usize = 2;
 
@@ -15,6 +16,10 @@ pub struct Workspace {
     pub messages: Vec<Value>,
     pub whispers: Vec<Value>,
     pub views: Vec<Value>,
+    /// The content of each uploaded file, and then the channel that it was shared in.
+    pub uploads: Vec<String>,
+    /// Channels that the app has been taken out of.
+    pub removed_from: HashSet<String>,
     /// What goes wrong with the next posts.
     pub trouble: VecDeque<Trouble>,
     pub faults: Vec<String>,
@@ -55,12 +60,39 @@ impl Workspace {
         {
             return Err("invalid_auth");
         }
+        if body["channel"].as_str().is_some_and(|channel| self.removed_from.contains(channel)) {
+            return Err("not_in_channel");
+        }
         match method {
+            "conversations.list" if body["types"] == "im" => {
+                let channels: HashSet<_> = self
+                    .messages
+                    .iter()
+                    .filter_map(|m| m["channel"].as_str())
+                    .filter(|id| id.starts_with('D'))
+                    .collect();
+                Ok(
+                    json!({"channels": channels.into_iter().map(|id| json!({"id": id})).collect::<Vec<_>>()}),
+                )
+            }
+            "files.getUploadURLExternal"
+                if body["length"].is_string() && body["filename"].is_string() =>
+            {
+                Ok(json!({"upload_url": format!("{}/upload", self.url), "file_id": "F1"}))
+            }
+            "files.completeUploadExternal"
+                if body["files"].as_str().is_some_and(|files| files.contains("F1")) =>
+            {
+                self.uploads.push(body["channel_id"].as_str().ok_or("channel_not_found")?.into());
+                Ok(json!({}))
+            }
             "auth.test" => Ok(json!({"user_id": BOT, "team_id": "T1"})),
             "apps.connections.open" => {
                 Ok(json!({"url": format!("{}/socket", self.url.replace("http", "ws"))}))
             }
-            "usergroups.users.list" if body["usergroup"] == "S1" => Ok(json!({"users": [STAFF]})),
+            "usergroups.users.list" if body["usergroup"] == "S1" => {
+                Ok(json!({"users": [STAFF, COLLEAGUE]}))
+            }
             "usergroups.users.list" => Err("no_such_subteam"),
             "users.info" => {
                 Ok(json!({"user": {"name": body["user"].as_str().unwrap()[1..].to_lowercase()}}))
@@ -95,6 +127,7 @@ impl Workspace {
                 Ok(json!({}))
             }
             "chat.postEphemeral" => {
+                self.check(&body, 50)?;
                 self.whispers.push(body);
                 Ok(json!({}))
             }
@@ -110,7 +143,11 @@ impl Workspace {
     fn history(&self, body: &Value) -> Answer {
         let in_channel =
             || self.messages.iter().filter(|message| message["channel"] == body["channel"]);
-        let is_new = |message: &&Value| message["ts"].as_str() > body["oldest"].as_str();
+        let is_new = |message: &&Value| match body["inclusive"] == "true" {
+            true => (body["oldest"].as_str()..=body["latest"].as_str())
+                .contains(&message["ts"].as_str()),
+            false => message["ts"].as_str() > body["oldest"].as_str(),
+        };
         let found: Vec<_> = match &body["ts"] {
             Value::Null => in_channel()
                 .filter(|m| m["thread_ts"].is_null() || m["thread_ts"] == m["ts"])
@@ -128,7 +165,8 @@ impl Workspace {
         let shown = |message: &&Value| {
             let mut message = (*message).clone();
             message.as_object_mut().unwrap().retain(|key, _| {
-                key != "channel" && (key != "metadata" || body["include_all_metadata"] == "true")
+                !key.starts_with("channel")
+                    && (key != "metadata" || body["include_all_metadata"] == "true")
             });
             message
         };
@@ -180,6 +218,13 @@ fn broken_limit(body: &Value, most_blocks: usize) -> Option<&'static str> {
             (
                 elements.iter().all(|e| fits(&e["text"]["text"], 75) && fits(&e["action_id"], 255)),
                 "a button",
+            ),
+            (
+                elements.iter().all(|e| {
+                    list(&e["options"]).len() <= 100
+                        && list(&e["options"]).iter().all(|o| fits(&o["value"], 150))
+                }),
+                "a menu",
             ),
         ]);
     }

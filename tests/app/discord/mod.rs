@@ -1,5 +1,8 @@
 //! The real serenity client against the independent simulator.
 
+mod faults;
+mod places;
+
 use reqwest::Method;
 use serde_json::json;
 
@@ -19,13 +22,16 @@ async fn start() -> (Simcord, Server) {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     let (discord, mut server) = start().await;
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
     let thread = discord.write("alice", support, VAGUE).await;
     let asked = discord.post_with(&thread, "automated assistant").await;
-    assert_eq!(labels(&asked)[3..], ["None of these", "Talk to a human", "Continue privately"]);
+    assert_eq!(
+        labels(&asked)[3..],
+        ["None of these", "Talk to a human", "Continue privately", "More…"]
+    );
 
     server.crash_and_restart();
     discord.until_connected().await;
@@ -35,11 +41,11 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     let answer = discord.post_with(&thread, "Source: Refund for a damaged item").await;
     assert_eq!(
         labels(&answer),
-        ["Yes, solved", "Not yet", "Talk to a human", "Continue privately"]
+        ["Yes, solved", "Not yet", "Talk to a human", "Continue privately", "More…"]
     );
     assert_eq!(
         labels(&discord.posts(&thread).await[0]),
-        ["✓ Refund for a damaged item", "Talk to a human", "Continue privately"]
+        ["✓ Refund for a damaged item", "Talk to a human", "Continue privately", "More…"]
     );
 
     discord.click("alice", &answer, "Talk to a human").await;
@@ -74,7 +80,7 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn what_was_written_during_downtime_is_read_once_and_in_order() {
     let (discord, mut server) = start().await;
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
@@ -109,7 +115,7 @@ async fn what_was_written_during_downtime_is_read_once_and_in_order() {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn long_replies_and_huge_cards_fit() {
     let (discord, server) = start().await;
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
@@ -129,13 +135,13 @@ async fn long_replies_and_huge_cards_fit() {
     discord.call(Method::DELETE, &format!("/api/v10/channels/{thread}"), None).await.expect(200);
     ticket.until_resolved().await;
     eventually("the card to close", async || {
-        labels(&discord.posts(queue).await[0]).is_empty().then_some(())
+        (labels(&discord.posts(queue).await[0]) == ["Reopen"]).then_some(())
     })
     .await;
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn the_model_asks_in_a_public_thread_and_staff_approve_in_theirs() {
     let (discord, model, (shop, tools)) =
         (Simcord::start(), Model::start(Provider::Anthropic), Shop::start());
@@ -178,7 +184,7 @@ async fn the_model_asks_in_a_public_thread_and_staff_approve_in_theirs() {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn a_deleted_message_leaves_the_card() {
     let (discord, _server) = start().await;
     let queue = discord.channel("queue");
@@ -197,11 +203,15 @@ async fn a_deleted_message_leaves_the_card() {
 }
 
 #[tokio::test]
-#[ignore = "needs the Discord simulator at BATON_TEST_SIMCORD"]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn the_panel_opens_one_private_thread_where_commands_work() {
     let discord = Simcord::start();
-    let settings = "discord.intake = ['Plan']\ncanned.sorry = 'We are on it.'";
-    let _server = discord.configure(Setup::new(Database::Sqlite).await).with_file(settings).start();
+    let settings = format!(
+        "discord.channels = [{{ id = {}, trigger = 'panel', intake = ['Plan'] }}]\ncanned.sorry = 'We are on it.'",
+        discord.channel("support")
+    );
+    let _server =
+        discord.configure(Setup::new(Database::Sqlite).await).with_file(&settings).start();
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
     assert_eq!(discord.command("alice", support, "panel", None).await, "Only staff can do that.");
     discord.command("staff", support, "panel", None).await;
@@ -211,27 +221,31 @@ async fn the_panel_opens_one_private_thread_where_commands_work() {
         let filled = json!({"interaction": form["id"].to_string(), "values": {"text": UNKNOWN, "0": "Gold"}});
         discord.answer_to(discord.control("modal", filled).await).await;
     }
-    let active = format!("/api/v10/guilds/{}/threads/active", text(&discord.state["guild"]));
-    let threads =
-        async || discord.call(Method::GET, &active, None).await.expect(200)["threads"].clone();
-    let thread =
-        eventually("the thread", async || threads().await[0]["id"].as_str().map(str::to_owned))
-            .await;
+    let thread = eventually("the thread", async || discord.private_threads().await.pop()).await;
     discord.post_with(&thread, "passed this conversation").await;
     assert!(discord.post_with(queue, "Form").await.to_string().contains("): Plan: Gold"));
-    let all = threads().await;
-    assert_eq!([&all[0]["type"], &all[1]], [&json!(12), &json!(null)]);
+    assert_eq!(discord.private_threads().await.len(), 1);
+    assert_eq!(discord.thread(&thread).await["thread_metadata"]["invitable"], false);
     let intruder = json!({"user": "bob", "channel": thread, "content": "Hello?"});
     assert_eq!(discord.call(Method::POST, "/control/message", Some(intruder)).await.status, 403);
 
     discord.command("staff", &thread, "canned", Some("sorry")).await;
     discord.post_with(&thread, "We are on it.").await;
     discord.command("staff", &thread, "resolve", None).await;
-    eventually("the archive", async || threads().await[0].is_null().then_some(())).await;
+    eventually("the archive", async || discord.private_threads().await.is_empty().then_some(()))
+        .await;
     discord.command("staff", &thread, "reopen", None).await;
     assert_eq!(
         discord.command("staff", &thread, "reopen", None).await,
         "This ticket is not resolved."
     );
     discord.post_with(queue, "Claimed by").await;
+    assert_eq!(
+        discord.command("staff", &thread, "transfer", Some("@bob")).await,
+        "Name a staff member, with an @."
+    );
+    discord.command("staff", &thread, "transfer", Some("@colleague")).await;
+    discord.post_with(&thread, "colleague has joined").await;
+    discord.command("staff", &thread, "add", Some("@bob")).await;
+    discord.write("bob", &thread, "Hello?").await;
 }

@@ -1,5 +1,8 @@
 //! What is particular to Slack.
 
+mod independent;
+mod places;
+
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 
@@ -37,7 +40,7 @@ async fn only_the_right_people_open_click_and_claim() {
     slack.click("UALICE", &asked, "None of these").await;
     assert_eq!(
         slack::buttons(&slack.post_with(SUPPORT, Some(&thread), "✓ None of these").await).len(),
-        2
+        3
     );
 
     let card = slack.post_with(QUEUE, None, "<@UALICE>").await;
@@ -123,6 +126,8 @@ async fn a_direct_message_is_private_so_it_gets_files_tools_and_forms() {
         say("Asked."),
         say("Done."),
     ]);
+    // Connected first, or catching up would read the message before it has its files.
+    slack.command("UALICE", "memory").await;
     let mut message = slack.add("UALICE", "D1", None, VAGUE);
     message["subtype"] = "file_share".into();
     message["files"] = json!([{"name": "bill.pdf", "url_private": format!("{}/file", slack.url())}, {"name": "far.png", "url_private": "file:///far.png"}]);
@@ -263,7 +268,7 @@ async fn a_flood_gets_one_notice() {
     }
     assert!(slack.whisper().await.contains("Please wait a moment"));
     assert_eq!(slack.0.lock().workspace.whispers.len(), 0);
-    assert_eq!(server.api.stats().await["tickets"], 2);
+    assert_eq!(server.api.stats().await["tickets"], 1);
 }
 
 #[tokio::test]
@@ -305,19 +310,16 @@ async fn going_private_carries_the_ticket_over_and_only_then_uses_memory() {
     assert!(!model.last_prompt().contains("Oslo"));
 
     slack.click("UALICE", &reply, "Continue privately").await;
-    let root = eventually("a direct message", async || {
-        slack.0.lock().workspace.messages.iter().find(|m| m["channel"] == "D1").cloned()
-    })
-    .await;
-    slack.post_with("D1", root["ts"].as_str(), "Only you and our team").await;
-    slack.write("UALICE", "D1", root["ts"].as_str(), "It is order 55120").await;
-    slack.post_with("D1", root["ts"].as_str(), "In private.").await;
+    let root = slack.direct_thread().await;
+    slack.post_with("D1", Some(&root), "Only you and our team").await;
+    slack.write("UALICE", "D1", Some(&root), "It is order 55120").await;
+    slack.post_with("D1", Some(&root), "In private.").await;
     assert!(model.last_prompt().contains("Oslo") && model.last_prompt().contains(VAGUE));
     assert_eq!(slack.posts(SUPPORT, Some(&public)).len(), 1);
 
     slack.command("UALICE", "forget").await;
     slack.write("UALICE", SUPPORT, Some(&public), "And now?").await;
-    slack.post_with("D1", root["ts"].as_str(), "Forgotten.").await;
+    slack.post_with("D1", Some(&root), "Forgotten.").await;
     assert!(!model.last_prompt().contains("Oslo"));
 }
 

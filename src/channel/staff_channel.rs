@@ -1,0 +1,90 @@
+//! Posts in a staff channel once, and keeps one card for each ticket there.
+
+use super::{
+    markup::Markup,
+    staff_post::{self, Links, StaffPost},
+};
+use crate::{
+    config::Settings,
+    runtime::{Notice, Parcel, SendError},
+    ticket::Ticket,
+};
+
+type Sent<T> = Result<T, SendError>;
+
+pub trait StaffChannel: Markup + Sync {
+    fn settings(&self) -> &Settings;
+
+    fn channel_for(&self, ticket: &Ticket) -> String;
+
+    /// In the platform's markup, if staff can open the ticket's thread.
+    fn thread_link(&self, ticket: &Ticket) -> impl Future<Output = Option<String>> + Send;
+
+    /// The id of the post with this key, among those that an earlier attempt could have made.
+    fn find(
+        &self,
+        channel: &str,
+        ticket: &Ticket,
+        key: &str,
+    ) -> impl Future<Output = Sent<Option<String>>> + Send;
+
+    /// `replaces` tells this post from an earlier one with the same key.
+    fn create(
+        &self,
+        channel: &str,
+        post: &StaffPost,
+        replaces: &str,
+    ) -> impl Future<Output = Sent<String>> + Send;
+
+    /// `false` if someone has deleted it.
+    fn edit(
+        &self,
+        channel: &str,
+        id: &str,
+        post: &StaffPost,
+    ) -> impl Future<Output = Sent<bool>> + Send;
+
+    fn delete(&self, channel: &str, id: &str) -> impl Future<Output = Sent<()>> + Send;
+}
+
+/// Returns the post as `channel/id`.
+pub async fn post<S: StaffChannel>(
+    platform: &S,
+    parcel: &Parcel,
+    notice: &Notice,
+) -> Sent<Option<String>> {
+    let (ticket, settings) = (&parcel.ticket, platform.settings());
+    let thread = match ticket.customer.platform == S::PLATFORM {
+        true => platform.thread_link(ticket).await,
+        false => None,
+    };
+    let links = Links { desk: settings.link(&format!("/desk/tickets/{}", ticket.id)), thread };
+    let post = staff_post::of::<S>(ticket, notice, &links, settings);
+    let channel = platform.channel_for(ticket);
+    let posted = |id: &str| Ok(Some(format!("{channel}/{id}")));
+
+    let card = parcel.previous.as_deref().filter(|_| matches!(notice, Notice::Card(_)));
+    if let Some((old_channel, id)) = card.and_then(|card| card.split_once('/')) {
+        if old_channel != channel {
+            platform.delete(old_channel, id).await?;
+        } else if platform.edit(&channel, id, &post).await? {
+            return posted(id);
+        } else if ticket.bot().is_some() || ticket.is_resolved() {
+            return Ok(None);
+        }
+    }
+    if parcel.maybe_sent
+        && let Some(id) = platform.find(&channel, ticket, &post.key).await?
+        && platform.edit(&channel, &id, &post).await?
+    {
+        return posted(&id);
+    }
+    posted(&platform.create(&channel, &post, card.unwrap_or_default()).await?)
+}
+
+pub async fn withdraw(platform: &impl StaffChannel, post: &str) -> Sent<()> {
+    match post.split_once('/') {
+        Some((channel, id)) => platform.delete(channel, id).await,
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,72 @@
+//! What the runtime needs of a chat platform's sending side.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use crate::{
+    handoff::Card,
+    ticket::{Approval, Logged, Thread, Ticket},
+};
+
+/// Those methods that post return the id of the last message they posted.
+#[async_trait]
+pub trait Courier: Send + Sync {
+    /// Opens a thread that only the customer and staff can read.
+    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError>;
+
+    /// Shows one event in the ticket's thread.
+    async fn post(&self, parcel: &Parcel, event: &Logged) -> Result<Option<String>, SendError>;
+
+    /// Posts in the staff channel. A card replaces the one that is there.
+    async fn post_to_staff(
+        &self,
+        parcel: &Parcel,
+        notice: &Notice,
+    ) -> Result<Option<String>, SendError>;
+
+    /// Deletes what `post_to_staff` posted.
+    async fn withdraw(&self, post: &str) -> Result<(), SendError>;
+
+    /// Whether the thread may hold messages that Baton has yet to read, such as a reply from staff.
+    fn is_behind_in(&self, ticket: &Ticket) -> bool;
+
+    /// Shows for some seconds that a reply is coming, where the platform can.
+    async fn show_typing(&self, ticket: &Ticket);
+}
+
+pub struct Parcel {
+    pub ticket: Ticket,
+    /// The last message that is known to have been posted in this lane.
+    pub previous: Option<String>,
+    /// An earlier attempt may have got through, so the courier must look before it posts.
+    pub maybe_sent: bool,
+}
+
+pub enum Notice {
+    Card(Card),
+    Approval(Approval),
+    /// What the bot would have said, in shadow mode.
+    Draft {
+        asked: String,
+        reply: Logged,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SendError {
+    /// May pass, like a network fault.
+    #[error(transparent)]
+    Later(#[from] anyhow::Error),
+    /// A permission is missing, which someone can restore.
+    #[error("{0}")]
+    Denied(String),
+    /// Nothing was sent, and this attempt does not count.
+    #[error("must wait {0:?}")]
+    Wait(Duration),
+    /// The platform will never take this message.
+    #[error("{0}")]
+    Refused(String),
+    #[error("the thread is gone")]
+    ThreadGone,
+}

@@ -1,0 +1,59 @@
+//! What Discord does to a send, and what people do to a thread.
+
+use serde_json::json;
+
+use super::start;
+use crate::support::{CLEAR, UNKNOWN, VAGUE, eventually};
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn rate_limits_and_lost_answers_double_nothing() {
+    let (discord, server) = start().await;
+    let queue = discord.channel("queue");
+    let thread = discord.write("alice", discord.channel("support"), VAGUE).await;
+    let asked = discord.post_with(&thread, "None of these").await;
+    for channel in [&thread, queue] {
+        let request = format!("post /channels/{channel}/messages");
+        discord.control("trouble", json!({"request": request, "times": 1, "status": 429})).await;
+        discord.control("trouble", json!({"request": request, "times": 1, "status": 502, "lands": true, "forgets": true})).await;
+    }
+    discord.click("alice", &asked, "None of these").await;
+    eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
+    assert_eq!([discord.posts(&thread).await.len(), discord.posts(queue).await.len()], [2, 1]);
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn a_lost_permission_is_shown_to_staff_and_holds_up_nobody_else() {
+    let (discord, _server) = start().await;
+    let (support, queue) = (discord.channel("support"), discord.channel("queue"));
+    let thread = discord.write("alice", support, "Hello").await;
+    discord.post_with(&thread, "What can I help").await;
+    let request = format!("post /channels/{thread}/messages");
+    discord.control("trouble", json!({"request": request, "times": 99, "status": 403, "code": 50013, "message": "Missing Permissions"})).await;
+    discord.write("alice", &thread, CLEAR).await;
+    discord.post_with(&discord.write("bob", support, CLEAR).await, "Forgot password").await;
+    discord.post_with(queue, "Missing Permissions").await;
+    discord.control("trouble", json!({})).await;
+    discord.post_with(&thread, "Forgot password").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn staff_close_and_reopen_after_the_customer_has_left() {
+    let (discord, _server) = start().await;
+    let queue = discord.channel("queue");
+    let thread = discord.write("alice", discord.channel("support"), UNKNOWN).await;
+    let card = discord.post_with(queue, "Claim").await;
+    discord.control("leave", json!({"user": "alice"})).await;
+    discord.click("staff", &card, "Resolve").await;
+    eventually("the archive", async || {
+        (discord.thread(&thread).await["thread_metadata"]["archived"] == true).then_some(())
+    })
+    .await;
+    discord.click("staff", &discord.post_with(queue, "Reopen").await, "Reopen").await;
+    let card = discord.post_with(queue, "Claimed by").await;
+    assert!(card.to_string().contains(UNKNOWN));
+    discord.pick("staff", &card, "Transfer to…", discord.user("colleague")).await;
+    discord.post_with(&thread, "colleague has joined").await;
+}
