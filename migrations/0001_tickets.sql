@@ -19,9 +19,6 @@ CREATE INDEX tickets_due ON tickets (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX tickets_by_customer ON tickets (customer, opened_at);
 CREATE UNIQUE INDEX tickets_by_thread ON tickets (thread) WHERE thread IS NOT NULL;
 CREATE INDEX tickets_by_outcome ON tickets (outcome);
-CREATE INDEX tickets_with_staff ON tickets (status, priority DESC, queued_at)
-    WHERE queued_at IS NOT NULL;
-CREATE INDEX tickets_claimed ON tickets (queued_at) WHERE waited IS NOT NULL;
 
 CREATE TABLE events (
     ticket TEXT NOT NULL,

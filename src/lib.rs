@@ -9,12 +9,15 @@ pub mod html;
 pub mod knowledge;
 pub mod memory;
 pub mod model;
+pub mod period;
+pub mod rate;
 pub mod runtime;
 pub mod stats;
 pub mod store;
 pub mod ticket;
 pub mod web;
 pub mod wording;
+pub mod words;
 
 /// Declares a regular expression that is compiled on first use.
 macro_rules! pattern {

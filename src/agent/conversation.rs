@@ -1,5 +1,7 @@
 //! A model's turn: call it, run the tools that it asks for, and call again until it has a result.
 
+use std::collections::HashMap;
+
 use anyhow::bail;
 
 use super::{
@@ -9,7 +11,7 @@ use super::{
 use crate::{
     knowledge::Index,
     memory::Files,
-    model::{Block, Completion, ModelError, Part, Purpose, Request, Role, Stop, Usage},
+    model::{Block, Completion, ModelError, Part, Purpose, Request, Role, Stop},
     ticket::{Event, Finding, Logged, Reason, Reply, Route, TurnResult},
 };
 
@@ -19,6 +21,8 @@ pub struct Conversation<'a> {
     pub job: &'a Job<'a>,
     pub history: History,
     pub findings: Vec<Finding>,
+    /// For each entry that this turn has shown, the passage, which a citation links to.
+    pub last_shown: HashMap<String, usize>,
     /// Read when first needed.
     pub memory: Option<Files>,
     /// A cited answer that the model wrote beside a tool call, and may not write again.
@@ -39,6 +43,7 @@ impl<'a> Conversation<'a> {
             job,
             history,
             findings: vec![],
+            last_shown: HashMap::new(),
             memory: None,
             answered_early: None,
         }
@@ -59,6 +64,7 @@ impl<'a> Conversation<'a> {
             result: self.classify(result, news),
             context: Some(self.history.change()?),
             memory: self.memory.map(Files::into_changes).unwrap_or_default(),
+            is_a_fallback: false,
             findings: self.findings,
         })
     }
@@ -151,19 +157,9 @@ impl<'a> Conversation<'a> {
     }
 
     pub async fn call(&self, purpose: Purpose<'_>) -> anyhow::Result<Completion> {
-        let (client, meter) = (&self.agent.client, self.job.meter);
-        if let Some(rate) = &self.agent.rate {
-            rate.until_ready().await;
-        }
-        let guess = client
-            .settings
-            .cost(Usage { input: self.history.estimated_tokens(), ..Usage::default() });
-        meter.begin_call(self.agent.limits.calls_per_turn, guess)?;
         let request =
             Request { prompt: &self.history.prompt, messages: self.history.messages(), purpose };
-        let completion = client.complete(&request).await;
-        meter.end_call(completion.as_ref().ok(), &client.settings);
-        Ok(completion?)
+        self.agent.call(&request, self.job.meter, self.history.estimated_tokens()).await
     }
 
     fn cited(&self, text: &str) -> Reply {

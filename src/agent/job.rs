@@ -20,10 +20,13 @@ impl Job<'_> {
     }
 
     /// Up to where the log stood when the turn began. A thread that was private may have become
-    /// public, and then what tools returned is withheld.
+    /// public, and then what tools returned and staff pinned is withheld.
     pub(super) async fn events_after(&self, seq: Seq) -> anyhow::Result<Vec<Logged>> {
         let mut events = self.records.events(self.ticket.id, seq, self.ticket.seq - seq).await?;
         for logged in events.iter_mut().filter(|_| self.ticket.is_public()) {
+            if let Event::Amended { new, .. } = &mut logged.event {
+                *new = None;
+            }
             if let Event::ToolFinished { call, result, .. } = &mut logged.event {
                 call.arguments = serde_json::json!({});
                 if let ToolResult::Done(text) | ToolResult::Failed(text) = result {
@@ -52,6 +55,8 @@ pub trait Records: Sync {
 
 pub struct Thought {
     pub result: TurnResult,
+    /// The model failed, and the local engine took over.
+    pub is_a_fallback: bool,
     pub findings: Vec<Finding>,
     pub context: Option<ContextChange>,
     /// Paths with their new text, or `None` to delete.
@@ -65,6 +70,6 @@ pub struct ContextChange {
 
 impl From<TurnResult> for Thought {
     fn from(result: TurnResult) -> Self {
-        Self { result, findings: vec![], context: None, memory: vec![] }
+        Self { result, is_a_fallback: false, findings: vec![], context: None, memory: vec![] }
     }
 }

@@ -1,12 +1,17 @@
 //! The engine that needs no language model: it quotes, offers choices, or hands off.
 
 use super::{
+    follow_up::{self, Recalled},
     human_request::asks_for_a_human,
+    intent::Intent,
     small_talk::{self, SmallTalk},
 };
 use crate::{
-    knowledge::{Entry, Hit, Index, Verdict},
-    ticket::{Choice, Event, Logged, Meaning, Question, Reason, Reply, Source, TurnResult},
+    knowledge::{Hit, Index, Query, Verdict},
+    ticket::{
+        Choice, Event, Logged, Meaning, Question, Reason, Reply, Route, Source, Standing,
+        TurnResult,
+    },
     wording::{Wording, excerpt},
 };
 
@@ -33,29 +38,148 @@ pub fn settle(index: &Index, unanswered: &[Logged]) -> Option<TurnResult> {
     })
 }
 
-pub async fn turn(
-    index: &Index,
-    wording: &Wording,
-    unanswered: &[Logged],
-) -> anyhow::Result<TurnResult> {
-    if unanswered.iter().any(|logged| matches!(logged.event, Event::ToolFinished { .. })) {
-        return Ok(TurnResult::hand_off(Reason::NeedsStaff));
-    }
-    let mut texts: Vec<_> =
-        unanswered.iter().filter_map(|logged| logged.event.customer_text()).collect();
-    let mut small_talk = SmallTalk::Acknowledged;
-    texts.retain(|text| small_talk::recognise(text).map(|kind| small_talk = kind).is_none());
-    if texts.is_empty() {
-        return Ok(small_talk.answered_with(wording.say(small_talk.into())));
-    }
-    Ok(match index.judge(index.search(&texts.join("\n")).await?) {
-        Verdict::Answer(hit) => TurnResult::Reply(quote(&hit)),
-        Verdict::Ask(hits) => TurnResult::Reply(offer(&hits, wording)),
-        Verdict::Unknown => TurnResult::hand_off(Reason::NoAnswer),
-    })
+pub struct Turn<'a> {
+    pub index: &'a Index,
+    pub wording: Wording,
+    pub standing: Standing,
+    /// The last of what has been answered already.
+    pub earlier: &'a [Logged],
 }
 
-fn chosen_entry(event: &Event) -> Option<(&str, usize)> {
+impl<'a> Turn<'a> {
+    pub async fn reply_to(&self, unanswered: &[Logged]) -> anyhow::Result<TurnResult> {
+        if unanswered.iter().any(|logged| matches!(logged.event, Event::ToolFinished { .. })) {
+            return Ok(TurnResult::hand_off(Reason::NeedsStaff));
+        }
+        let texts: Vec<_> =
+            unanswered.iter().filter_map(|logged| logged.event.customer_text()).collect();
+        let (asked, chat): (Vec<_>, Vec<_>) =
+            texts.into_iter().partition(|text| small_talk::recognise(text).is_none());
+        if asked.is_empty() {
+            return self.small_talk(chat.last().map_or("", String::as_str)).await;
+        }
+        let text = asked.join("\n");
+        if matches!(self.standing, Standing::Answered(_))
+            && follow_up::only_says_it_did_not_help(&text)
+        {
+            return Ok(TurnResult::DidNotHelp);
+        }
+        let query = self.index.query(&text).await?;
+        let verdict = self.judge(&query).await?;
+        if let Some(reason) = self.needs_a_person(&query, &verdict) {
+            return Ok(TurnResult::hand_off(reason));
+        }
+        let mut parts = vec![];
+        for part in follow_up::separate_questions(&text) {
+            parts.push(self.index.thresholds.judge(self.index.search(part).await?));
+        }
+        Ok(self.say(if parts.iter().any(|part| matches!(part, Verdict::Answer(_))) {
+            parts
+        } else {
+            vec![verdict]
+        }))
+    }
+
+    /// The team's own entry for it wins.
+    async fn small_talk(&self, text: &str) -> anyhow::Result<TurnResult> {
+        let kind = small_talk::recognise(text).unwrap_or(SmallTalk::Acknowledged);
+        Ok(match self.index.thresholds.judge(self.index.search(text).await?) {
+            Verdict::Answer(hit) if !hit.entry.is_an_article() => TurnResult::Reply(quote(&hit)),
+            _ => kind.answered_with(self.wording.say(kind.into())),
+        })
+    }
+
+    /// The better the bot could do by itself, the surer it must be that the customer wants something else.
+    fn needs_a_person(&self, query: &Query, verdict: &Verdict) -> Option<Reason> {
+        let Intent { wants_a_person, is_angry } =
+            Intent::of(&query.text, self.index.familiar_meaning(query).as_deref());
+        let (for_a_person, for_anger) = match verdict {
+            Verdict::Answer(_) => (0.97, 0.97),
+            Verdict::Ask(_) => (0.7, 0.8),
+            Verdict::Unknown => (0.6, 0.6),
+        };
+        (wants_a_person >= for_a_person)
+            .then_some(Reason::Requested)
+            .or((is_angry >= for_anger).then_some(Reason::Upset))
+    }
+
+    async fn judge(&self, query: &Query) -> anyhow::Result<Verdict<'a>> {
+        let (index, recalled) = (self.index, Recalled::from(self.earlier));
+        let alone = index.rank(query);
+        let verdict = index.thresholds.judge(alone.clone());
+        let was_rejected =
+            |hit: &Hit| self.standing == Standing::Unhelped && recalled.has_given(hit.passage());
+        let goes_on = self.standing == Standing::Unhelped
+            || recalled.asked_back
+            || follow_up::refers_back(&query.text);
+        let stands_alone = matches!(&verdict, Verdict::Answer(hit) if !was_rejected(hit));
+        let Some(question) = recalled.question.as_ref().filter(|_| goes_on && !stands_alone) else {
+            return Ok(verdict);
+        };
+
+        // What was quoted already gives way to the same article's next passage, or else to other entries.
+        let together = index.query(&format!("{question}\n{}", query.text)).await?;
+        let afresh = |hit: Hit<'a>| match recalled.has_given(hit.passage()) {
+            true => index
+                .within(&hit.entry.id, query, |passage| recalled.has_given(passage))
+                .filter(|next| next.score > 0.0)
+                .map(|next| Hit { score: hit.score, ..next }),
+            false => Some(hit),
+        };
+        let hits: Vec<_> = index.rank(&together).into_iter().filter_map(afresh).collect();
+        // The earlier question alone could carry a match, so an answer must fit the new words too.
+        let fits = |hit: &Hit| {
+            alone
+                .iter()
+                .any(|own| own.entry.id == hit.entry.id && own.score >= index.thresholds.ask)
+        };
+        Ok(match (index.thresholds.judge(hits.clone()), verdict) {
+            (Verdict::Answer(hit), _) if !fits(&hit) => Verdict::Ask(hits),
+            (Verdict::Unknown, Verdict::Ask(mut own)) => {
+                own.retain(|hit| !was_rejected(hit));
+                if own.is_empty() { Verdict::Unknown } else { Verdict::Ask(own) }
+            }
+            (together, _) => together,
+        })
+    }
+
+    /// One message for all of the customer's questions: the answers, and then buttons or a hand-off for the rest.
+    fn say(&self, verdicts: Vec<Verdict>) -> TurnResult {
+        let (mut answers, mut unsure, mut unknown) = (Vec::<Reply>::new(), vec![], false);
+        for verdict in verdicts {
+            match verdict {
+                Verdict::Answer(hit) if !answers.contains(&quote(&hit)) => {
+                    answers.push(quote(&hit))
+                }
+                Verdict::Ask(hits) if unsure.is_empty() => unsure = hits,
+                Verdict::Unknown => unknown = true,
+                Verdict::Answer(_) | Verdict::Ask(_) => {}
+            }
+        }
+        let is_answered =
+            |hit: &Hit| answers.iter().any(|answer| answer.sources[0].id == hit.entry.id);
+        let rest = match unknown {
+            true => (!answers.is_empty()).then(|| Reply::plain(self.wording.say("rest-unknown"))),
+            false => unsure
+                .first()
+                .filter(|best| !is_answered(best))
+                .map(|_| offer(&unsure, &self.wording)),
+        };
+        let reply = answers.into_iter().chain(rest).reduce(|all, next| Reply {
+            text: format!("{}\n\n{}", all.text, next.text),
+            sources: [all.sources, next.sources].concat(),
+            questions: next.questions,
+        });
+        match reply {
+            Some(reply) if !unknown => TurnResult::Reply(reply),
+            reply => {
+                TurnResult::HandOff { reason: Reason::NoAnswer, reply, route: Route::default() }
+            }
+        }
+    }
+}
+
+pub fn chosen_entry(event: &Event) -> Option<(&str, usize)> {
     let Event::CustomerChose { answers, .. } = event else { return None };
     match answers.first()?.meaning.as_ref()? {
         Meaning::Entry { id, passage } => Some((id, *passage)),
@@ -63,12 +187,13 @@ fn chosen_entry(event: &Event) -> Option<(&str, usize)> {
     }
 }
 
-pub fn source(entry: &Entry) -> Source {
-    Source { id: entry.id.clone(), title: entry.title.clone(), url: entry.url.clone() }
+pub fn source(hit: &Hit) -> Source {
+    let entry = hit.entry;
+    Source { id: entry.id.clone(), title: entry.title.clone(), url: entry.link_to(hit.passage()) }
 }
 
 fn quote(hit: &Hit) -> Reply {
-    Reply { sources: vec![source(hit.entry)], ..Reply::plain(hit.passage().with_heading()) }
+    Reply { sources: vec![source(hit)], ..Reply::plain(hit.passage().with_heading()) }
 }
 
 fn offer(hits: &[Hit], wording: &Wording) -> Reply {

@@ -6,7 +6,9 @@ pub mod business;
 mod citations;
 mod compaction;
 mod conversation;
+mod follow_up;
 mod human_request;
+pub mod intent;
 mod job;
 mod local;
 mod meter;
@@ -15,28 +17,31 @@ mod narration;
 mod opening;
 mod session;
 mod small_talk;
+mod suggestion;
 mod tools;
+mod trial;
 
 use conversation::Conversation;
 pub use job::{ContextChange, Job, Records, Thought};
+pub use local::chosen_entry;
 pub use meter::Meter;
-pub use model_agent::{Limits, ModelAgent, Queue};
+pub use model_agent::{Limits, ModelAgent};
 use session::History;
 
 use crate::{
-    knowledge::Index,
-    ticket::{Logged, Reason, Ticket, TurnResult},
+    knowledge::{Index, Library},
+    ticket::{Logged, Reason, TurnResult},
     wording::Wording,
 };
 
 pub struct Engine {
-    knowledge: Index,
+    pub library: Library,
     model: Option<ModelAgent>,
 }
 
 impl Engine {
-    pub fn new(knowledge: Index, model: Option<ModelAgent>) -> Self {
-        Self { knowledge, model }
+    pub fn new(library: Library, model: Option<ModelAgent>) -> Self {
+        Self { library, model }
     }
 
     pub fn model(&self) -> Option<&ModelAgent> {
@@ -46,6 +51,10 @@ impl Engine {
     /// Fails only if the records cannot be read. Any other fault ends in a reply or a hand-off.
     pub async fn turn(&self, job: &Job<'_>) -> anyhow::Result<Thought> {
         let ticket = job.ticket;
+        if ticket.bot().is_some_and(|bot| bot.needs_a_person) {
+            return Ok(TurnResult::hand_off(Reason::Topic).into());
+        }
+        let index = self.library.index();
         let history = match &self.model {
             Some(agent) if ticket.introduced => History::load(agent, job).await?,
             _ => None,
@@ -58,13 +67,13 @@ impl Engine {
         let news = job.events_after(read_to).await?;
         let unanswered = job.unanswered(&news);
 
-        if let Some(result) = local::settle(&self.knowledge, unanswered) {
+        if let Some(result) = local::settle(&index, unanswered) {
             return Ok(result.into());
         }
         let Some(agent) = &self.model else {
-            return Ok(self.without_a_model(ticket, unanswered).await.into());
+            return Ok(without_a_model(&index, job, unanswered).await?.into());
         };
-        let conversation = Conversation::new(agent, &self.knowledge, job, history);
+        let conversation = Conversation::new(agent, &index, job, history);
         let error = match tokio::time::timeout(agent.limits.turn_timeout, conversation.reply(&news))
             .await
         {
@@ -74,11 +83,16 @@ impl Engine {
         };
         tracing::warn!(ticket = %ticket.id, "the local engine takes over: {error:#}");
         metrics::counter!("baton_model_fallbacks_total").increment(1);
-        Ok(match self.without_a_model(ticket, unanswered).await {
+        let result = match without_a_model(&index, job, unanswered).await? {
             // The model might have known, so this says nothing about the knowledge base.
-            TurnResult::HandOff { .. } => TurnResult::hand_off(Reason::Failure).into(),
-            result => result.into(),
-        })
+            TurnResult::HandOff {
+                reason: Reason::NoAnswer | Reason::NeedsStaff,
+                reply: None,
+                ..
+            } => TurnResult::hand_off(Reason::Failure),
+            result => result,
+        };
+        Ok(Thought { is_a_fallback: true, ..result.into() })
     }
 
     /// The model's summary for the card, if the model has had a part in this ticket.
@@ -86,17 +100,38 @@ impl Engine {
         let Some(agent) = &self.model else { return Ok(None) };
         let Some(history) = History::load(agent, job).await? else { return Ok(None) };
         let news = job.events_after(history.session.read_to).await?;
-        let conversation = Conversation::new(agent, &self.knowledge, job, Some(history));
+        let index = self.library.index();
+        let conversation = Conversation::new(agent, &index, job, Some(history));
         tokio::time::timeout(agent.limits.turn_timeout, conversation.summarise_for_staff(&news))
             .await?
     }
+}
 
-    async fn without_a_model(&self, ticket: &Ticket, unanswered: &[Logged]) -> TurnResult {
-        local::turn(&self.knowledge, &Wording::of(ticket), unanswered).await.unwrap_or_else(
-            |error| {
-                tracing::error!("search failed: {error:#}");
-                TurnResult::hand_off(Reason::Failure)
-            },
-        )
+async fn without_a_model(
+    index: &Index,
+    job: &Job<'_>,
+    unanswered: &[Logged],
+) -> anyhow::Result<TurnResult> {
+    const RECALLED_EVENTS: i64 = 24;
+    let (ticket, mut earlier) = (job.ticket, vec![]);
+    if ticket.handled > 0 {
+        earlier = job
+            .records
+            .events(
+                ticket.id,
+                (ticket.handled - RECALLED_EVENTS).max(0),
+                ticket.handled.min(RECALLED_EVENTS),
+            )
+            .await?;
     }
+    let turn = local::Turn {
+        index,
+        wording: Wording::of(ticket),
+        standing: ticket.standing,
+        earlier: &earlier,
+    };
+    Ok(turn.reply_to(unanswered).await.unwrap_or_else(|error| {
+        tracing::error!("search failed: {error:#}");
+        TurnResult::hand_off(Reason::Failure)
+    }))
 }

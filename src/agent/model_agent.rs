@@ -3,11 +3,10 @@
 use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc, time::Duration};
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::{business::Business, tools::Toolbox};
-use crate::model::{Client, Prompt};
+use super::{Meter, business::Business, tools::Toolbox};
+use crate::model::{Client, Completion, Prompt, Request, Usage};
 
 const SYSTEM: &str = include_str!("../../config/prompts/system.md");
 const PRIVATE: &str = include_str!("../../config/prompts/private.md");
@@ -19,19 +18,12 @@ pub struct Limits {
     pub calls_per_minute: Option<NonZeroU32>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Queue {
-    /// Tells the model what belongs there.
-    pub description: String,
-}
-
 pub struct ModelAgent {
     pub business: Business,
     pub(super) client: Client,
     pub(super) limits: Limits,
     pub(super) toolbox: Toolbox,
-    pub(super) rate: Option<DefaultDirectRateLimiter>,
+    rate: Option<DefaultDirectRateLimiter>,
     private: Frozen,
     public: Frozen,
 }
@@ -44,10 +36,11 @@ pub struct Frozen {
 }
 
 impl ModelAgent {
+    /// `queues` has what belongs in each.
     pub fn new(
         client: Client,
         business: Business,
-        queues: &BTreeMap<String, Queue>,
+        queues: &BTreeMap<String, String>,
         limits: Limits,
     ) -> anyhow::Result<Self> {
         let toolbox = Toolbox::new(&business, queues)?;
@@ -79,6 +72,26 @@ impl ModelAgent {
     /// The prompts that new tickets get. They must be stored before the first turn.
     pub fn prompts(&self) -> [&Frozen; 2] {
         [&self.private, &self.public]
+    }
+
+    /// Within the rate and the budget. `tokens` is what it is billed as if no count comes back.
+    pub(super) async fn call(
+        &self,
+        request: &Request<'_>,
+        meter: &Meter,
+        tokens: u64,
+    ) -> anyhow::Result<Completion> {
+        if let Some(rate) = &self.rate {
+            rate.until_ready().await;
+        }
+        let prices = &self.client.settings;
+        meter.begin_call(
+            self.limits.calls_per_turn,
+            prices.cost(Usage { input: tokens, ..Usage::default() }),
+        )?;
+        let completion = self.client.complete(request).await;
+        meter.end_call(completion.as_ref().ok(), prices);
+        Ok(completion?)
     }
 
     pub(super) fn prompt_for(&self, public: bool) -> &Frozen {

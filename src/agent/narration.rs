@@ -76,6 +76,9 @@ fn event(Logged { seq, event, .. }: &Logged) -> Option<String> {
             note("The customer says that the last answer did not solve it.")
         }
         Event::HandedOff { .. } => note("The ticket was handed to staff."),
+        Event::HandedBack { .. } => note(
+            "Staff have dealt with that, and handed the ticket back to you. Build on what they said, and hand off again only for something new.",
+        ),
         Event::WentPrivate => note("The conversation has moved to a private thread."),
         Event::Reopened => note("The ticket had been closed, and is open again."),
         Event::ToolFinished { call, result, .. } => outcome(call, result),

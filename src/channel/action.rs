@@ -30,6 +30,8 @@ pub enum Action {
     Resolve,
     Reopen,
     Transfer,
+    Move,
+    HandBack,
     Canned,
     Reply,
     Note,
@@ -73,6 +75,8 @@ impl Action {
             | Self::Resolve
             | Self::Reopen
             | Self::Transfer
+            | Self::Move
+            | Self::HandBack
             | Self::Canned
             | Self::Reply
             | Self::Note

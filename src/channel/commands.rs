@@ -27,6 +27,10 @@ pub enum Verb {
     Claim,
     Release,
     Transfer,
+    Move,
+    Handback,
+    Available,
+    Away,
     Note,
     Canned,
     Resolve,
@@ -42,6 +46,22 @@ pub enum Verb {
 }
 
 impl Verb {
+    /// Whether it is one of those with which staff work the ticket whose thread they are in.
+    pub fn needs_a_thread(self) -> bool {
+        matches!(
+            self,
+            Self::Claim
+                | Self::Release
+                | Self::Transfer
+                | Self::Move
+                | Self::Handback
+                | Self::Note
+                | Self::Canned
+                | Self::Resolve
+                | Self::Reopen
+        )
+    }
+
     fn is_for_customers(self) -> bool {
         matches!(
             self,
@@ -146,7 +166,7 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
         Verb::Queue => return Ok(queue(runtime).await?),
         Verb::Stats => return Ok(stats(runtime).await?),
         Verb::Desk => {
-            return Ok(passes::sign_in_link(&runtime.store, &runtime.settings, &agent).await?);
+            return Ok(passes::sign_in_link(&runtime.store, &runtime.settings, &agent, None).await?);
         }
         Verb::Pause | Verb::Resume => {
             let channel =
@@ -170,6 +190,12 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
             Ok(input) => input,
             Err(known) => return Ok(known),
         },
+        Verb::Available | Verb::Away => {
+            runtime.set_available(&agent, verb == Verb::Available).await?;
+            return Ok(ENGLISH.say("done"));
+        }
+        Verb::Move => Input::Move { agent, queue: text.trim().to_owned() },
+        Verb::Handback => Input::HandBack(agent),
         Verb::Note => Input::Note { agent, text: Text::new(text)? },
         Verb::Claim => Input::Claim(agent),
         Verb::Release => Input::Release(agent),
@@ -189,9 +215,11 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
 }
 
 async fn queue(runtime: &Runtime) -> anyhow::Result<String> {
-    let waiting = ENGLISH
-        .fill("queue-size", [("count", runtime.store.count_with_staff("queued").await?.into())]);
-    let tickets = runtime.store.with_staff("queued", QUEUE_SHOWN).await?;
+    let waiting = ENGLISH.fill(
+        "queue-size",
+        [("count", runtime.store.count_with_staff("queued", None).await?.into())],
+    );
+    let tickets = runtime.store.with_staff("queued", None, QUEUE_SHOWN).await?;
     let lines = tickets.iter().map(|ticket| format!("\n{} {}", ticket.id.short(), ticket.subject));
     Ok([waiting].into_iter().chain(lines).collect())
 }

@@ -12,12 +12,15 @@ use super::Person;
 use crate::{
     config::{SupportChannel, Trigger},
     runtime::{Accepted, Error, MAX_FILE_BYTES, Opening, Runtime, Upload},
-    ticket::{Customer, Input, Platform, Rejection, Text, Thread, Ticket},
+    store::Store,
+    ticket::{Customer, Input, Platform, Rejection, Text, Thread, Ticket, TicketId},
     wording::{ENGLISH, Wording},
 };
 
 /// Slack wants its answer within three seconds. A file that takes longer is named, and not kept.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_millis(2000);
+
+const RECENT: i64 = 5;
 
 /// Posts that arrive together must not each open a ticket.
 static ONE_POST_AT_A_TIME: [Mutex<()>; 64] = [const { Mutex::const_new(()) }; 64];
@@ -71,14 +74,20 @@ pub async fn in_channel(
     let stripe = BuildHasherDefault::<DefaultHasher>::default().hash_one(&customer) as usize;
     let _alone = ONE_POST_AT_A_TIME[stripe % ONE_POST_AT_A_TIME.len()].lock().await;
     let goes_on = |ticket: &Ticket| {
-        let recent = written.at().duration_since(ticket.heard_at)
+        let recent = written.at().duration_since(ticket.heard_at).abs()
             <= runtime.settings.tickets.merge_within.signed();
-        let same_place =
-            ticket.origin.as_ref() == Some(&channel.id) && ticket.shadow == written.in_shadow();
-        recent && same_place && !own_thread && !ticket.is_resolved()
+        let began_here = ticket.origin.as_ref() == Some(&channel.id);
+        // In a direct message, people reply below a thread as often as in it.
+        let lives_here =
+            !thread.public && ticket.thread.as_ref().is_some_and(|own| own.channel == channel.id);
+        let follows_on =
+            recent && began_here || lives_here && (!began_here || ticket.is_with_staff());
+        follows_on && !own_thread && !ticket.is_resolved() && ticket.shadow == written.in_shadow()
     };
     let store = async {
-        if let Some(ticket) = runtime.store.tickets_of(&customer, 1).await?.pop().filter(goes_on) {
+        if let Some(ticket) =
+            runtime.store.tickets_of(&customer, RECENT).await?.into_iter().find(goes_on)
+        {
             return runtime.write(ticket.id, upload(written).await?, key).await;
         }
         let (message, customer_name) = tokio::join!(upload(written), written.author_name());
@@ -89,7 +98,7 @@ pub async fn in_channel(
                     customer,
                     customer_name,
                     account,
-                    thread: Some(thread),
+                    thread: Some(thread.clone()),
                     shadow,
                     message: message?,
                 },
@@ -107,9 +116,10 @@ pub async fn in_thread(
     thread: &str,
 ) -> Result<bool, Error> {
     let (customer, key) = (written.customer(), Some(written.key()));
-    let Some(ticket) = ticket_of(runtime, customer.platform, thread).await? else {
+    let Some(id) = ticket_id_of(&runtime.store, customer.platform, thread).await? else {
         return Ok(false);
     };
+    let ticket = runtime.ticket(id).await?;
     let mut colleague = None;
     if ticket.customer != customer {
         let author = written.author().await?;
@@ -137,17 +147,17 @@ pub async fn in_thread(
 }
 
 /// The ticket that lives in this thread, has left it, or holds the post that it starts from.
-pub async fn ticket_of(
-    runtime: &Runtime,
+pub async fn ticket_id_of(
+    store: &Store,
     platform: Platform,
     thread: &str,
-) -> Result<Option<Ticket>, Error> {
-    if let Some(ticket) = runtime.store.ticket_in_thread(platform, thread).await? {
-        return Ok(Some(ticket));
+) -> anyhow::Result<Option<TicketId>> {
+    if let Some(ticket) = store.ticket_in_thread(platform, thread).await? {
+        return Ok(Some(ticket.id));
     }
     for key in [moved_key(platform, thread), post_key(platform, thread)] {
-        if let Some(receipt) = runtime.store.receipt(&key).await? {
-            return runtime.ticket(receipt.ticket).await.map(Some);
+        if let Some(receipt) = store.receipt(&key).await? {
+            return Ok(Some(receipt.ticket));
         }
     }
     Ok(None)
@@ -204,7 +214,7 @@ async fn within_limits(
 async fn upload(written: &impl Written) -> Result<Upload, Error> {
     let fetch = async |(name, request)| (name, download(request).await);
     let files = futures_util::future::join_all(written.files().into_iter().map(fetch)).await;
-    Ok(Upload::new(&written.text(), files)?)
+    Ok(Upload::new(&written.text(), files)?.posted_at(written.at()))
 }
 
 async fn download(request: Option<reqwest::RequestBuilder>) -> Option<Vec<u8>> {

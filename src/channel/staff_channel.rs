@@ -15,7 +15,8 @@ type Sent<T> = Result<T, SendError>;
 pub trait StaffChannel: Markup + Sync {
     fn settings(&self) -> &Settings;
 
-    fn channel_for(&self, ticket: &Ticket) -> String;
+    /// The mention that reaches all staff who read this channel.
+    fn everyone_in(&self, channel: &str) -> String;
 
     /// In the platform's markup, if staff can open the ticket's thread.
     fn thread_link(&self, ticket: &Ticket) -> impl Future<Output = Option<String>> + Send;
@@ -58,9 +59,14 @@ pub async fn post<S: StaffChannel>(
         true => platform.thread_link(ticket).await,
         false => None,
     };
-    let links = Links { desk: settings.link(&format!("/desk/tickets/{}", ticket.id)), thread };
+    let queue = ticket.handoff.as_ref().map(|handoff| handoff.queue.as_str());
+    let channel = settings.staff_channel(S::PLATFORM, queue).unwrap_or_default();
+    let links = Links {
+        desk: settings.link(&format!("/desk/tickets/{}", ticket.id)),
+        thread,
+        staff: platform.everyone_in(&channel),
+    };
     let post = staff_post::of::<S>(ticket, notice, &links, settings);
-    let channel = platform.channel_for(ticket);
     let posted = |id: &str| Ok(Some(format!("{channel}/{id}")));
 
     let card = parcel.previous.as_deref().filter(|_| matches!(notice, Notice::Card(_)));

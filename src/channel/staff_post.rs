@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     config::Settings,
-    handoff::Card,
+    handoff::{Background, Card},
     memory::PinnedFact,
     runtime::Notice,
     ticket::{Approval, Logged, Status, Ticket},
@@ -16,12 +16,13 @@ use crate::{
 };
 
 /// With the body, these keep a card under the 6,000 characters of a Discord embed.
-const FIELD_LIMIT: usize = 300;
-const CHECKLIST_LIMIT: usize = 900;
+const FIELD_LIMIT: usize = 200;
+const LIST_LIMIT: usize = 440;
 /// The most that both platforms show in a menu, and the longest name.
 const MENU_LIMIT: usize = 25;
 const NAME_LIMIT: usize = 75;
 
+#[derive(Default)]
 pub struct StaffPost {
     /// Names this post, so that it can be found again after a crash.
     pub key: String,
@@ -33,6 +34,8 @@ pub struct StaffPost {
     /// Whether someone has to act.
     pub waiting: bool,
     pub rows: Vec<Row>,
+    /// The one mention in `status` that is meant to ping.
+    pub pings: Option<String>,
 }
 
 /// Where staff can go from a post.
@@ -40,6 +43,8 @@ pub struct Links {
     pub desk: String,
     /// In the platform's markup.
     pub thread: Option<String>,
+    /// The mention that reaches all staff.
+    pub staff: String,
 }
 
 impl Links {
@@ -58,7 +63,27 @@ pub fn of<M: Markup>(
     match notice {
         Notice::Card(content) => card::<M>(ticket, content, links, settings),
         Notice::Approval(waiting) => approval::<M>(ticket, waiting, links),
+        Notice::Alert(logged) => alert::<M>(ticket, logged, links),
         Notice::Draft { asked, reply } => draft::<M>(ticket, asked, reply, links),
+    }
+}
+
+/// For the ticket's owner, or for all staff while it has none.
+fn alert<M: Markup>(ticket: &Ticket, logged: &Logged, links: &Links) -> StaffPost {
+    let pings = ticket
+        .assignee()
+        .map_or(Some(links.staff.clone()), |owner| user_on(M::PLATFORM, owner).map(mention));
+    let whom =
+        pings.clone().or_else(|| Some(M::escape(&ticket.assignee()?.name))).unwrap_or_default();
+    let what = ENGLISH.remark(&logged.event).unwrap_or_else(|| ENGLISH.say("remark-assigned"));
+    StaffPost {
+        key: format!("{}/{}", ticket.id, logged.seq),
+        title: ENGLISH.fill("card-title", [("ticket", ticket.id.short().into())]),
+        status: format!("{whom} {}", M::escape(&what)),
+        body: links.line::<M>(),
+        waiting: true,
+        pings,
+        ..StaffPost::default()
     }
 }
 
@@ -82,9 +107,7 @@ fn draft<M: Markup>(ticket: &Ticket, asked: &str, reply: &Logged, links: &Links)
         title: ENGLISH.fill("draft-title", [("ticket", ticket.id.short().into())]),
         status: ENGLISH.say("draft-status"),
         body: clip(&body, M::CARD_LIMIT),
-        fields: vec![],
-        waiting: false,
-        rows: vec![],
+        ..StaffPost::default()
     }
 }
 
@@ -93,10 +116,10 @@ fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links, settings: &Setti
         key: ticket.id.to_string(),
         title: ENGLISH.fill("card-title", [("ticket", ticket.id.short().into())]),
         status: ENGLISH.say("card-erased"),
-        body: String::new(),
-        fields: vec![],
+
         waiting: ticket.status == Status::Queued,
         rows: card_controls(ticket, settings),
+        ..StaffPost::default()
     };
     if ticket.erased {
         return post;
@@ -105,25 +128,58 @@ fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links, settings: &Setti
         .assignee()
         .map(|agent| user_on(M::PLATFORM, agent).map_or_else(|| M::escape(&agent.name), mention));
     post.status = ENGLISH.card_status_naming(ticket, &owner.unwrap_or_default());
-    post.body =
-        format!("{}\n\n{}", links.line::<M>(), clip(&M::escape(&card.summary), M::CARD_LIMIT / 2));
+    post.body = format!(
+        "{}\n{}\n\n{}",
+        M::bold(&ticket.subject),
+        links.line::<M>(),
+        clip(&M::escape(&card.summary), M::CARD_LIMIT / 3)
+    );
     append_facts::<M>(&mut post.body, &card.facts, &links.desk);
 
-    let field = |id, value: String, limit| (ENGLISH.say(id), clip(&value, limit));
+    let field = |id, value: String| (ENGLISH.say(id), clip(&value, FIELD_LIMIT));
+    let list =
+        |id, lines: Vec<String>| (ENGLISH.say(id), clip(&M::escape(&lines.join("\n")), LIST_LIMIT));
     let steps = card
         .checklist
         .iter()
-        .map(|step| format!("{} {}", if step.done { "☑" } else { "☐" }, M::escape(&step.step)));
+        .map(|step| format!("{} {}", if step.done { "☑" } else { "☐" }, step.step));
+    let about =
+        [Some(ENGLISH.language_of(ticket)), ticket.account.id.clone(), ticket.account.tier.clone()]
+            .into_iter()
+            .flatten();
+    let why = [ENGLISH.reason(card.handoff.reason)].into_iter().chain(ticket.topics.clone());
     post.fields = vec![
-        field("card-reason", ENGLISH.reason(card.handoff.reason), FIELD_LIMIT),
-        field("card-customer", customer::<M>(ticket), FIELD_LIMIT),
+        field("card-reason", M::escape(&why.collect::<Vec<_>>().join(" · "))),
+        field(
+            "card-customer",
+            format!(
+                "{} · {}",
+                customer::<M>(ticket),
+                M::escape(&about.collect::<Vec<_>>().join(" · "))
+            ),
+        ),
         field(
             "card-queue",
             M::escape(&format!("{} · {}", card.handoff.queue, card.handoff.priority)),
-            FIELD_LIMIT,
         ),
-        field("card-checklist", steps.collect::<Vec<_>>().join("\n"), CHECKLIST_LIMIT),
+        list("card-tried", card.tried.clone()),
+        list("card-open", card.open.clone()),
+        list("card-checklist", steps.collect()),
     ];
+    // An old card is not redrawn when the memory is erased, so it must not keep a copy.
+    if ticket.is_with_staff() {
+        let Background { memory, earlier } = &card.background;
+        post.fields.extend([
+            list("card-memory", memory.iter().map(|(_, text)| text.trim().to_owned()).collect()),
+            list(
+                "card-earlier",
+                earlier
+                    .iter()
+                    .map(|other| format!("{} {}", other.id.short(), excerpt(&other.subject, 60)))
+                    .collect(),
+            ),
+        ]);
+    }
     post.fields.retain(|(_, value)| !value.is_empty());
     post
 }
@@ -148,6 +204,7 @@ fn approval<M: Markup>(ticket: &Ticket, approval: &Approval, links: &Links) -> S
         body: if fits { body } else { links.line::<M>() },
         fields: vec![(ENGLISH.say("card-customer"), clip(&customer::<M>(ticket), FIELD_LIMIT))],
         waiting: true,
+        pings: None,
         rows: Vec::from_iter(fits.then_some(Row::Buttons(buttons))),
     }
 }
@@ -191,6 +248,7 @@ fn card_controls(ticket: &Ticket, settings: &Settings) -> Vec<Row> {
         (Action::Resolve, "card-resolve"),
         (Action::Reply, "card-reply"),
         (Action::Note, "card-note"),
+        (Action::HandBack, "card-hand-back"),
     ];
     let others = others.map(|(action, id)| button(action, id, Style::Plain));
     let pick =
@@ -205,6 +263,11 @@ fn card_controls(ticket: &Ticket, settings: &Settings) -> Vec<Row> {
         Row::Buttons([first].into_iter().chain(others).collect()),
         Row::People { id: Action::Transfer.id(ticket.id), prompt: ENGLISH.say("card-transfer") },
     ];
+    let elsewhere = settings
+        .queue_names()
+        .into_iter()
+        .filter(|queue| ticket.handoff.as_ref().is_some_and(|handoff| handoff.queue != **queue));
+    rows.extend(pick(Action::Move, "card-move", elsewhere.collect()));
     rows.extend(pick(Action::Canned, "card-canned", settings.canned.keys().collect()));
     rows
 }

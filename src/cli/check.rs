@@ -7,19 +7,26 @@ use crate::{
     agent::business::Business,
     channel::{discord::Discord, slack::Slack},
     config::Settings,
-    knowledge,
+    knowledge::{Library, Sync},
     model::{self, Block, Message, Prompt, Purpose, Request, Role},
+    runtime::Curator,
+    store::Store,
 };
 
 /// Each fault, with its fix. An error is one that kept the rest from being tried.
 type Faults = anyhow::Result<Vec<String>>;
 
-pub async fn check(settings: &Settings) -> anyhow::Result<()> {
-    let mut failures = report("database", database::check(settings).await.map(|()| vec![]));
-    failures += report(
-        "knowledge",
-        knowledge::load(&settings.knowledge).await.map(|(_, problems)| problems),
-    );
+const LISTED: usize = 20;
+
+pub async fn check(settings: &Settings, list_all: bool) -> anyhow::Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let mut failures = match database::open_or_borrow(settings, scratch.path()).await {
+        Ok(store) => {
+            report("database", Ok(vec![]))
+                + report("knowledge", try_knowledge(settings, &store, list_all).await)
+        }
+        Err(error) => report("database", Err(error)),
+    };
     if let Some(client) = model::Client::new(&settings.model, &settings.context)? {
         failures += report("model", try_model(&client).await);
         failures += report(
@@ -50,6 +57,36 @@ fn report(part: &str, faults: Faults) -> usize {
     }
     faults.iter().for_each(|fault| println!("FAIL  {part}: {fault}"));
     faults.len()
+}
+
+/// Also lists what customers can be shown.
+async fn try_knowledge(settings: &Settings, store: &Store, list_all: bool) -> Faults {
+    let library = Library::open(
+        &settings.knowledge,
+        Some(settings.data_dir.as_path()).filter(|folder| folder.is_dir()),
+    )
+    .await?;
+    Curator { library: &library, store, settings }.prepare(Sync::Checking).await?;
+    let index = library.index();
+    let (entries, shown) =
+        (index.public.entries().len(), if list_all { usize::MAX } else { LISTED });
+    println!(
+        "      Customers can be shown {entries} entries, and {} more are for staff only:",
+        index.for_staff.entries().len()
+    );
+    index
+        .public
+        .entries()
+        .take(shown)
+        .for_each(|entry| println!("        {}  {}", entry.id, entry.title));
+    if entries > shown {
+        println!("        … `baton check --all` lists the rest");
+    }
+    Ok(library
+        .failure()
+        .into_iter()
+        .chain(index.public.problems().chain(index.for_staff.problems()).cloned())
+        .collect())
 }
 
 async fn try_model(client: &model::Client) -> Faults {

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{DirBuilder, File, TryLockError},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, bail, ensure};
@@ -12,6 +12,7 @@ use crate::{config::Settings, store::Store};
 
 /// For `serve`, which must be the only one on a SQLite file. Keep the lock while serving.
 pub async fn open_to_serve(settings: &Settings) -> anyhow::Result<(Store, Option<File>)> {
+    make_data_dir(settings)?;
     let lock = match settings.database_url {
         Some(_) => None,
         None => Some(lock_data_dir(settings)?),
@@ -30,12 +31,19 @@ pub async fn open_existing(settings: &Settings) -> anyhow::Result<Store> {
     open(settings).await
 }
 
-/// A SQLite database that does not exist yet is not made.
-pub async fn check(settings: &Settings) -> anyhow::Result<()> {
+/// For the commands that may come before the first `serve`.
+pub async fn open_or_create(settings: &Settings) -> anyhow::Result<Store> {
+    make_data_dir(settings)?;
+    open(settings).await
+}
+
+/// For `check`, which makes nothing: a SQLite database that does not exist yet is stood in for.
+pub async fn open_or_borrow(settings: &Settings, scratch: &Path) -> anyhow::Result<Store> {
     if settings.database_url.is_some() || sqlite_file(settings).exists() {
-        open(settings).await?;
+        open(settings).await
+    } else {
+        Store::sqlite(&scratch.join("empty.db")).await
     }
-    Ok(())
 }
 
 async fn open(settings: &Settings) -> anyhow::Result<Store> {
@@ -49,16 +57,20 @@ fn sqlite_file(settings: &Settings) -> PathBuf {
     settings.data_dir.join("baton.db")
 }
 
-fn lock_data_dir(settings: &Settings) -> anyhow::Result<File> {
+fn make_data_dir(settings: &Settings) -> anyhow::Result<()> {
     let folder = &settings.data_dir;
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let lock = builder
+    builder
         .recursive(true)
         .create(folder)
-        .and_then(|()| File::create(folder.join("serve.lock")));
-    let lock = lock.with_context(|| format!("could not write to data_dir {}", folder.display()))?;
+        .with_context(|| format!("could not write to data_dir {}", folder.display()))
+}
+
+fn lock_data_dir(settings: &Settings) -> anyhow::Result<File> {
+    let lock = File::create(settings.data_dir.join("serve.lock"))
+        .with_context(|| format!("could not write to data_dir {}", settings.data_dir.display()))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => bail!(

@@ -1,8 +1,11 @@
 //! The `baton` command.
 
+mod calibrate;
 mod check;
 mod database;
+mod eval;
 mod init;
+mod route;
 mod serve;
 
 use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
@@ -10,7 +13,15 @@ use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{config, runtime::passes, ticket::Agent, web};
+use crate::{
+    config,
+    handoff::Role,
+    knowledge::{Library, Sync},
+    runtime::{Curator, passes},
+    store::Store,
+    ticket::Agent,
+    web,
+};
 pub use serve::serve;
 
 /// A support bot that answers from your documents and hands off to people without losing a fact.
@@ -38,13 +49,29 @@ enum Command {
         platform: Option<init::Platform>,
     },
     /// Test the settings, tokens, permissions and model, and say how to fix each fault
-    Check,
+    Check {
+        /// List every entry that customers can be shown, not only the first few
+        #[arg(long)]
+        all: bool,
+    },
+    /// Learn from labelled questions, and fit the thresholds for answering and asking to them
+    Calibrate {
+        /// Lines of {"text", "expect"}, or a table with those columns. It replaces the last such file. Without one, the stored examples are used
+        file: Option<PathBuf>,
+    },
+    /// Score labelled questions with the code that live tickets use
+    Eval(eval::Arguments),
     /// Print a one-time link that signs a staff member in to the desk
     SignIn {
         /// The name that customers and colleagues will see
         #[arg(default_value = web::DEFAULT_AGENT)]
         name: String,
+        /// agent, manager or admin. Without it they keep their role, and a new name is an agent
+        #[arg(long)]
+        role: Option<Role>,
     },
+    /// Explain which routing rule a ticket would hit
+    Route(route::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -70,13 +97,29 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command.unwrap_or_default() {
         Command::Serve => serve(settings()?).await,
         Command::Init { platform } => init::init(file.unwrap_or("baton.toml".as_ref()), platform),
-        Command::Check => check::check(&settings()?).await,
-        Command::SignIn { name } => {
+        Command::Check { all } => check::check(&settings()?, all).await,
+        Command::Calibrate { file } => calibrate::calibrate(&settings()?, file.as_deref()).await,
+        Command::Eval(given) => eval::eval(&settings()?, given).await,
+        Command::Route(given) => route::route(&settings()?, given).await,
+        Command::SignIn { name, role } => {
             let settings = settings()?;
             let agent = Agent::named(&name).map_err(crate::runtime::Error::from)?;
             let store = database::open_existing(&settings).await?;
-            println!("{}", passes::sign_in_link(&store, &settings, &agent).await?);
+            println!("{}", passes::sign_in_link(&store, &settings, &agent, role).await?);
             Ok(())
         }
     }
+}
+
+/// Synced, and with all that it has been taught.
+async fn library(settings: &config::Settings, store: &Store) -> anyhow::Result<Library> {
+    let library = Library::open(&settings.knowledge, Some(&settings.data_dir)).await?;
+    Curator { library: &library, store, settings }.prepare(Sync::Starting).await?;
+    let index = library.index();
+    index
+        .public
+        .problems()
+        .chain(index.for_staff.problems())
+        .for_each(|problem| tracing::warn!("skipped {problem}"));
+    Ok(library)
 }

@@ -9,10 +9,11 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::database;
 use crate::{
-    agent::{self, Engine, ModelAgent, Queue, business::Business},
+    agent::{self, Engine, ModelAgent, business::Business},
     channel::{discord::Discord, slack::Slack},
     config::Settings,
-    knowledge, model,
+    handoff::Role,
+    model,
     runtime::{Courier, Runtime, passes},
     ticket::{Agent, Platform},
     web,
@@ -28,11 +29,9 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
         format!("could not listen on {}. Choose another address with BATON_LISTEN", settings.listen)
     })?;
     settings.listen = listener.local_addr()?;
-    let (knowledge, problems) = knowledge::load(&settings.knowledge).await?;
-    problems.iter().for_each(|problem| tracing::warn!("skipped {problem}"));
-    let entries = knowledge.entries().len();
+    let engine =
+        Engine::new(super::library(&settings, &store).await?, model_agent(&settings, true).await?);
 
-    let engine = Engine::new(knowledge, model_agent(&settings).await?);
     let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
     let discord = Discord::connect(&settings, &store).await?;
     if let Some(discord) = &discord {
@@ -45,7 +44,7 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     let metrics = web::install_metrics()?;
     let runtime = Runtime::start(settings, store, engine, couriers).await?;
     let stop = stop_signal()?;
-    announce(&runtime, entries).await?;
+    announce(&runtime).await?;
 
     let stopping = runtime.stopping.clone();
     let routes = web::router(runtime.clone(), metrics)
@@ -64,22 +63,28 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     result
 }
 
-async fn model_agent(settings: &Settings) -> anyhow::Result<Option<ModelAgent>> {
+pub(super) async fn model_agent(
+    settings: &Settings,
+    with_tools: bool,
+) -> anyhow::Result<Option<ModelAgent>> {
     let Some(client) = model::Client::new(&settings.model, &settings.context)? else {
         return Ok(None);
     };
     if !settings.model.price_is_known() {
         tracing::warn!("costs and spending limits assume Sonnet's prices. Set model.prices.");
     }
-    let business = Business::connect(&settings.tools, &settings.mcp, &settings.accounts).await?;
+    let offered = if with_tools { settings } else { &Settings::default() };
+    let business = Business::connect(&offered.tools, &offered.mcp, &offered.accounts).await?;
     business
         .problems
         .iter()
         .for_each(|problem| tracing::error!("going on without these tools: {problem}"));
-    let mut queues = settings.queues.clone();
-    queues
-        .entry(settings.handoff.queue.clone())
-        .or_insert(Queue { description: "Anything else".into() });
+    let queues = settings
+        .routing()?
+        .queues
+        .into_iter()
+        .map(|(name, queue)| (name, queue.description))
+        .collect();
     let limits = agent::Limits {
         calls_per_turn: settings.limits.calls_per_turn,
         turn_timeout: settings.limits.turn_timeout.get(),
@@ -98,15 +103,18 @@ fn listen(settings: &Settings) -> std::io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-async fn announce(runtime: &Runtime, entries: usize) -> anyhow::Result<()> {
-    let Settings { knowledge, .. } = &runtime.settings;
-    let source =
-        knowledge.folder().map_or("the sample shop".into(), |path| path.display().to_string());
-    let desk = if runtime.store.anyone_signed_in(Timestamp::now()).await? {
+async fn announce(runtime: &Runtime) -> anyhow::Result<()> {
+    let sources =
+        runtime.settings.knowledge.all_sources().into_iter().filter(|source| !source.staff_only);
+    let (source, entries) = (
+        sources.map(|source| source.name()).collect::<Vec<_>>().join(", "),
+        runtime.library().index().public.entries().len(),
+    );
+    let desk = if !runtime.store.sessions(Timestamp::now()).await?.is_empty() {
         runtime.settings.link("/desk")
     } else {
         let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
-        passes::sign_in_link(&runtime.store, &runtime.settings, &agent).await?
+        passes::sign_in_link(&runtime.store, &runtime.settings, &agent, Some(Role::Admin)).await?
     };
     println!("Baton is answering from {source} ({entries} entries).\n");
     println!("  Customer chat  {}", runtime.settings.link("/"));

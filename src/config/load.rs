@@ -1,12 +1,16 @@
 //! Merges the file and the environment, and refuses settings that cannot be meant.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::Path,
+};
 
 use anyhow::{Context, ensure};
 use config::{Config, Environment, File, FileFormat};
 use secrecy::ExposeSecret;
 
 use super::{Settings, SupportChannel};
+use crate::ticket::Platform;
 
 /// Variables that are in no section. Others like them are left alone, since Kubernetes sets
 /// `BATON_PORT` and more for a service named `baton`.
@@ -36,6 +40,10 @@ pub fn load(
 
 fn checked(settings: Settings) -> anyhow::Result<Settings> {
     settings.model.check()?;
+    settings.knowledge.check()?;
+    settings.routing()?;
+    settings.webhook.as_ref().map(super::Webhook::key).transpose()?;
+    check_chat(&settings)?;
     let limits = &settings.limits;
     let budgets =
         [limits.dollars_per_ticket, limits.dollars_per_customer_day, limits.dollars_per_day];
@@ -56,21 +64,22 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     }
     if let Some(url) = &settings.public_url {
         ensure!(
-            matches!(url.scheme(), "http" | "https") && url.path() == "/",
+            is_an_origin(url),
             "public_url must be like https://support.example.com, with no path"
         );
     }
     ensure!(
-        settings.knowledge.path.is_some() || settings.discord.is_none() && settings.slack.is_none(),
+        settings.knowledge.names_a_source()
+            || settings.discord.is_none() && settings.slack.is_none(),
         "your customers would get answers about the sample shop. Set knowledge.path to your \
          documents, or to \"sample\" to try it anyway."
     );
     if let Some(discord) = &settings.discord {
-        check_channels(&discord.support_channels(), &[discord.queue_channel.to_string()])
+        check_channels(&discord.support_channels(), &settings.staff_channels(Platform::Discord))
             .context("discord")?;
     }
     if let Some(slack) = &settings.slack {
-        check_channels(&slack.support_channels(), std::slice::from_ref(&slack.queue_channel))
+        check_channels(&slack.support_channels(), &settings.staff_channels(Platform::Slack))
             .context("slack")?;
         ensure!(
             slack.app_token.is_some() || slack.signing_secret.is_some(),
@@ -80,7 +89,32 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
-fn check_channels(support: &[SupportChannel], for_staff: &[String]) -> anyhow::Result<()> {
+fn check_chat(settings: &Settings) -> anyhow::Result<()> {
+    let super::Chat { origins, identity_secret } = &settings.chat;
+    for origin in origins {
+        ensure!(
+            is_an_origin(origin),
+            "chat.origins must be like https://shop.example.com, with no path"
+        );
+    }
+    let own = url::Url::parse(&settings.link("/"))?;
+    let is_local = matches!(own.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    ensure!(
+        origins.is_empty() || own.scheme() == "https" || is_local,
+        "browsers keep an embedded chat's cookie only over https. Set public_url"
+    );
+    ensure!(
+        identity_secret.as_ref().is_none_or(|secret| secret.expose_secret().len() >= 32),
+        "chat.identity_secret needs 32 characters. Make one with `openssl rand -hex 24`"
+    );
+    Ok(())
+}
+
+fn is_an_origin(url: &url::Url) -> bool {
+    matches!(url.scheme(), "http" | "https") && url.path() == "/"
+}
+
+fn check_channels(support: &[SupportChannel], for_staff: &BTreeSet<String>) -> anyhow::Result<()> {
     for (position, SupportChannel { id, intake, .. }) in support.iter().enumerate() {
         ensure!(
             !for_staff.contains(id),
@@ -98,7 +132,7 @@ fn check_channels(support: &[SupportChannel], for_staff: &[String]) -> anyhow::R
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Period;
+    use crate::period::Period;
 
     fn from(file: &str, variables: &[(&str, &str)]) -> anyhow::Result<Settings> {
         let folder = tempfile::tempdir().unwrap();

@@ -2,20 +2,29 @@
 
 mod chat;
 mod load;
-mod period;
+mod web;
 
-use std::{collections::BTreeMap, net::SocketAddr, num::NonZeroU32, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::SocketAddr,
+    num::NonZeroU32,
+    path::PathBuf,
+    sync::Arc,
+};
 
 pub use chat::{Discord, Slack, SupportChannel, Trigger};
 pub use load::load;
-pub use period::Period;
 use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
+pub use web::{Chat, Desk, Webhook};
 
 use crate::{
-    agent::{Queue, business},
+    agent::business,
+    handoff::{self, Queue, Routing},
     knowledge, model,
+    period::Period,
+    ticket::{Platform, Rules},
 };
 
 #[derive(Clone, Debug, Deserialize)]
@@ -35,7 +44,10 @@ pub struct Settings {
     pub queues: BTreeMap<String, Queue>,
     pub canned: BTreeMap<String, String>,
     pub tickets: Tickets,
-    pub handoff: Handoff,
+    pub handoff: handoff::Settings,
+    pub chat: Chat,
+    pub desk: Desk,
+    pub webhook: Option<Webhook>,
     pub limits: Limits,
     pub discord: Option<Discord>,
     pub slack: Option<Slack>,
@@ -58,7 +70,10 @@ impl Default for Settings {
             queues: BTreeMap::new(),
             canned: BTreeMap::new(),
             tickets: Tickets::default(),
-            handoff: Handoff::default(),
+            handoff: handoff::Settings::default(),
+            chat: Chat::default(),
+            desk: Desk::default(),
+            webhook: None,
             limits: Limits::default(),
             discord: None,
             slack: None,
@@ -67,6 +82,46 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn routing(&self) -> anyhow::Result<Routing> {
+        Routing::new(&self.handoff, &self.queues)
+    }
+
+    pub fn rules(&self, routing: Arc<Routing>) -> Rules {
+        let Tickets { idle_close, idle_notice, lease, .. } = self.tickets;
+        Rules {
+            idle_close: idle_close.signed(),
+            idle_notice: idle_notice.signed(),
+            lease: lease.signed(),
+            hand_off_on_loop: self.handoff.on_loop,
+            policy: routing,
+        }
+    }
+
+    /// Where staff on this platform see a queue's tickets. Without a queue, the default one's.
+    pub fn staff_channel(&self, platform: Platform, queue: Option<&str>) -> Option<String> {
+        let queue = self.queues.get(queue.unwrap_or(&self.handoff.queue));
+        match platform {
+            Platform::Discord => queue
+                .and_then(|queue| queue.discord_channel.clone())
+                .or(Some(self.discord.as_ref()?.queue_channel.to_string())),
+            Platform::Slack => queue
+                .and_then(|queue| queue.slack_channel.clone())
+                .or(Some(self.slack.as_ref()?.queue_channel.clone())),
+            Platform::Api | Platform::Web => None,
+        }
+    }
+
+    pub fn queue_names(&self) -> BTreeSet<&String> {
+        self.queues.keys().chain([&self.handoff.queue]).collect()
+    }
+
+    pub fn staff_channels(&self, platform: Platform) -> BTreeSet<String> {
+        self.queue_names()
+            .into_iter()
+            .filter_map(|queue| self.staff_channel(platform, Some(queue)))
+            .collect()
+    }
+
     /// A link to one of Baton's pages, as people reach it.
     pub fn link(&self, path: &str) -> String {
         match &self.public_url {
@@ -96,19 +151,6 @@ impl Default for Tickets {
             merge_within: Period::seconds(120),
             lease: Period::seconds(8),
         }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Handoff {
-    pub queue: String,
-    pub on_loop: bool,
-}
-
-impl Default for Handoff {
-    fn default() -> Self {
-        Self { queue: "support".into(), on_loop: true }
     }
 }
 

@@ -47,22 +47,12 @@ fn line(event: &Event, opening: bool) -> Option<String> {
         Event::CustomerWrote { text, .. } if opening => quoted("summary-asked", text),
         Event::CustomerWrote { text, .. } => quoted("summary-added", text),
         Event::CustomerChose { .. } => quoted("summary-chose", &event.customer_text()?),
-        Event::BotReplied { reply, .. } if reply.is_answer() => {
-            ENGLISH.fill("summary-answered", [("title", reply.sources[0].title.as_str().into())])
+        // Answers, offers and actions are listed apart, with what came of them.
+        Event::BotReplied { reply, small_talk: false, .. }
+            if reply.sources.is_empty() && reply.questions.is_empty() =>
+        {
+            quoted("summary-said", &reply.text)
         }
-        Event::BotReplied { reply, .. } if !reply.questions.is_empty() => {
-            let choices = reply.questions.iter().flat_map(|question| &question.choices);
-            let labels =
-                choices.map(|choice| choice.label.as_str()).collect::<Vec<_>>().join(" / ");
-            ENGLISH.fill("summary-offered", [("labels", excerpt(&labels, QUOTE_CHARS).into())])
-        }
-        Event::BotReplied { reply, small_talk: false, .. } => quoted("summary-said", &reply.text),
-        Event::ToolFinished { call, result, .. } => {
-            excerpt(&ENGLISH.action(call, result), 2 * QUOTE_CHARS)
-        }
-        Event::Undelivered { .. } => excerpt(&ENGLISH.remark(event)?, QUOTE_CHARS),
-        Event::Rated { solved: true } => ENGLISH.say("summary-solved"),
-        Event::Rated { solved: false } => ENGLISH.say("summary-unhelpful"),
         Event::AgentReplied { agent, text, .. } => ENGLISH.fill(
             "summary-agent",
             [("agent", agent.name.as_str().into()), ("text", excerpt(text, QUOTE_CHARS).into())],

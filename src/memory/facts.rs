@@ -1,9 +1,10 @@
-//! Finds the identifiers in a message: emails, links, phone numbers, order and account ids.
+//! Finds the facts in a message: names, birth dates, emails, links, phone numbers, order and account ids.
 
 use std::{collections::HashMap, ops::Range};
 
 use linkify::{LinkFinder, LinkKind};
 
+use super::{asked::Asked, names};
 use crate::{
     pattern,
     ticket::{Event, Fact, FactKind, Found, Logged},
@@ -14,7 +15,7 @@ const MAX_PER_MESSAGE: usize = 100;
 
 pattern!(
     LABELLED_ID = r"(?ix-u) \b (?<label> order|invoice|receipt|booking|account|acct|customer|member|user
-                 |reference|ref|tracking|ticket|case|serial|transaction )
+                 |reference|ref|tracking|ticket|case|serial|transaction|room|ride|trip|flight|policy|claim|reservation|confirmation|id )
       (?: [\s:.,\#=-]+ (?: id|number|num|no|nr|code|is|was ) | id\b )* [\s:.\#=]+
       (?<id> (?: [a-z]+ [-_/]? )* \d (?: [-_/]? [a-z\d] )* )"
 );
@@ -30,10 +31,29 @@ pattern!(
     MEASURE = r"(?i-u)^\d{1,3}(?:(?:x\d{1,3})+[a-z]*|-?[a-z]+)$"
 );
 
+pattern!(BORN = r"(?i-u)\b(?:born|birth|birthday|birthdate|dob)\b");
+pattern!(
+    ANY_DATE = r"(?ix-u) \b (?: \d{1,4} [-./] \d\d? [-./] \d{2,4}
+        | (?: \d\d? (?:st|nd|rd|th)? \ (?:of\ )? )? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) [a-z]* \.? ,? \ (?: \d\d? (?:st|nd|rd|th)? ,? \  )? \d{4} ) \b"
+);
+
 /// Every fact is a verbatim part of `text`, and none overlaps another.
-pub fn extract(text: &str) -> Vec<Found> {
+pub fn extract(text: &str, asked: Asked) -> Vec<Found> {
     let mut spans: Vec<(Range<usize>, FactKind)> = vec![];
-    let candidates = links(text).chain(labelled(text)).chain(phones(text)).chain(bare_ids(text));
+    let named = names::introduced(text)
+        .chain(asked.name.then(|| names::answer(text)).flatten())
+        .map(|span| (span, FactKind::Name));
+    let born = ANY_DATE
+        .find_iter(text)
+        .filter(|_| asked.birth || BORN.is_match(text))
+        .take(1)
+        .map(|date| (date.range(), FactKind::Birth));
+    let candidates = links(text)
+        .chain(born)
+        .chain(labelled(text))
+        .chain(phones(text))
+        .chain(bare_ids(text, asked.number))
+        .chain(named);
     for (span, kind) in candidates {
         let clashes = |(other, _): &(Range<usize>, _)| {
             other.start < span.end && span.start < other.end
@@ -59,7 +79,7 @@ pub struct PinnedFact {
 
 /// The facts in a log, in the order in which they were first said, each once.
 pub fn pinned(log: &[Logged]) -> Vec<PinnedFact> {
-    let (mut facts, mut positions) = (Vec::<PinnedFact>::new(), HashMap::<_, usize>::new());
+    let (mut facts, mut positions) = (Vec::<PinnedFact>::new(), HashMap::<String, usize>::new());
     // For each edit, the message that it is a version of.
     let mut originals = HashMap::new();
     for Logged { event, seq, .. } in log {
@@ -71,14 +91,27 @@ pub fn pinned(log: &[Logged]) -> Vec<PinnedFact> {
                 known.superseded = !text.contains(&known.fact.text);
             }
         }
-        let Event::Pinned(fact) = event else { continue };
-        if let Some(&old) = fact.replaces.as_ref().and_then(|text| positions.get(text)) {
+        let (fact, replaces) = match event {
+            Event::Pinned(fact) => (Some(fact.clone()), &fact.replaces),
+            Event::Amended { old, new, .. } => (
+                new.clone().map(|text| Fact {
+                    kind: FactKind::Staff,
+                    text,
+                    seq: *seq,
+                    replaces: old.clone(),
+                }),
+                old,
+            ),
+            _ => continue,
+        };
+        if let Some(&old) = replaces.as_ref().and_then(|text| positions.get(text)) {
             facts[old].superseded = true;
         }
-        let position = *positions.entry(&fact.text).or_insert(facts.len());
+        let Some(fact) = fact else { continue };
+        let position = *positions.entry(fact.text.clone()).or_insert(facts.len());
         match facts.get_mut(position) {
-            Some(known) => known.superseded &= fact.replaces.is_none(),
-            None => facts.push(PinnedFact { fact: fact.clone(), superseded: false }),
+            Some(known) => known.superseded &= replaces.is_none() && fact.kind != FactKind::Staff,
+            None => facts.push(PinnedFact { fact, superseded: false }),
         }
     }
     facts
@@ -97,9 +130,19 @@ fn links(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
     })
 }
 
-fn labelled(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
+pub(super) fn labelled(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
     let ids = LABELLED_ID.captures_iter(text).filter_map(|found| {
-        let id = found.name("id").filter(|id| id.len() >= 3 && !is_measure(id.as_str()))?;
+        // "Order 20" can be a quantity, unlike "room 20".
+        let shortest = if found[0]
+            .to_ascii_lowercase()
+            .split(' ')
+            .any(|word| ["room", "id"].contains(&word))
+        {
+            2
+        } else {
+            3
+        };
+        let id = found.name("id").filter(|id| id.len() >= shortest && !is_measure(id.as_str()))?;
         let kind = match found["label"].to_ascii_lowercase().as_str() {
             "order" | "invoice" | "receipt" | "booking" => FactKind::Order,
             "account" | "acct" | "customer" | "member" | "user" => FactKind::Account,
@@ -126,12 +169,13 @@ fn phones(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
     })
 }
 
-fn bare_ids(text: &str) -> impl Iterator<Item = (Range<usize>, FactKind)> {
-    TOKEN.find_iter(text).filter_map(|found| {
+fn bare_ids(text: &str, asked_for: bool) -> impl Iterator<Item = (Range<usize>, FactKind)> {
+    TOKEN.find_iter(text).filter_map(move |found| {
         let token = found.as_str();
         let digits = token.bytes().filter(u8::is_ascii_digit).count();
         let before = &text[..found.start()];
-        let long_enough = digits >= 3 && (token.len() >= 5 || before.ends_with('#'));
+        let long_enough =
+            asked_for && digits >= 2 || digits >= 3 && (token.len() >= 5 || before.ends_with('#'));
         let is_price = before.ends_with(['$', '€', '£', '₹']);
         (long_enough && !is_price && !is_measure(token))
             .then_some((found.range(), FactKind::Identifier))
@@ -149,7 +193,10 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<String> {
-        extract(text).into_iter().map(|fact| format!("{} {}", fact.kind, fact.text)).collect()
+        extract(text, Asked::default())
+            .into_iter()
+            .map(|fact| format!("{} {}", fact.kind, fact.text))
+            .collect()
     }
 
     #[test]
@@ -190,7 +237,7 @@ mod tests {
 
         #[test]
         fn facts_are_verbatim(text in r"(order |call |[0-9]{1,6}|[a-zé]{1,4}|[ +()@.#/-]|\PC){0,40}") {
-            for fact in extract(&text) {
+            for fact in extract(&text, Asked { name: true, birth: true, number: true, ..Asked::default() }) {
                 prop_assert!(!fact.text.is_empty() && text.contains(&fact.text));
             }
         }

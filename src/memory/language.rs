@@ -13,7 +13,8 @@ pub fn detect(text: &str) -> Option<&'static str> {
     let words =
         text.split_whitespace().filter(is_a_word).flat_map(|word| word.chars().chain([' ']));
     let found = whatlang::detect(&words.take(SAMPLE_CHARS).collect::<String>())
-        .filter(whatlang::Info::is_reliable)?;
+        // Of Baton's languages, only one is written in Arabic script.
+        .filter(|found| found.is_reliable() || found.lang() == Lang::Ara)?;
     Some(match found.lang() {
         Lang::Eng => "en",
         Lang::Spa => "es",

@@ -1,8 +1,10 @@
 //! What Baton keeps of a customer's words, and what it refuses to keep.
 
+mod asked;
 mod facts;
 mod files;
 mod language;
+mod names;
 mod path;
 mod secrets;
 
@@ -11,14 +13,94 @@ pub use files::{Command, Files};
 pub use path::ROOT;
 pub use secrets::mask;
 
-use crate::ticket::{Rejection, Said, Text};
+use crate::ticket::{Input, Rejection, Said, Text};
+use asked::Asked;
 
 /// The only way in for a customer's text: checks its size, masks secrets and finds facts.
 pub fn hear(text: &str) -> Result<Said, Rejection> {
     let text = secrets::mask(Text::new(text)?.as_str());
     Ok(Said {
         language: language::detect(&text),
-        facts: facts::extract(&text),
+        facts: facts::extract(&text, Asked::default()),
+        typed: true,
         ..Said::label(&text)
     })
+}
+
+/// Hears a message again as the reply to `prompt`, which may show it to be a name or a secret.
+pub fn in_reply_to(prompt: &str, mut input: Input) -> Input {
+    let hear_again = |said: &mut Said, prompt: &str| {
+        let asked = Asked::in_words(prompt);
+        if asked != Asked::default() {
+            said.text = secrets::mask_reply(&said.text, asked);
+            said.facts = facts::extract(&said.text, asked);
+        }
+    };
+    match &mut input {
+        Input::Message(said) => hear_again(said, prompt),
+        Input::Answers { answers, .. } => answers
+            .iter_mut()
+            .filter(|(_, said)| said.typed)
+            .for_each(|(question, said)| hear_again(said, question)),
+        _ => {}
+    }
+    input
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn heard(prompt: &str, text: &str) -> String {
+        let Input::Message(said) = in_reply_to(prompt, Input::Message(hear(text).unwrap())) else {
+            unreachable!()
+        };
+        let facts = said.facts.iter().map(|fact| format!(" | {} {}", fact.kind, fact.text));
+        format!("{}{}", if said.text == text { "" } else { &said.text }, facts.collect::<String>())
+    }
+
+    #[test]
+    fn a_reply_is_read_by_what_was_asked() {
+        let cases = [
+            (
+                "May I have your name?",
+                "Sure, it's Zoë van der Berg. Thanks",
+                " | name Zoë van der Berg",
+            ),
+            ("Your name, please", "amara okafor", " | name amara okafor"),
+            ("May I have your name?", "why do you need that?", ""),
+            ("What is your booking ID?", "It's 57, I think", " | identifier 57"),
+            ("Can I have your date of birth?", "3rd March 1988", " | birth 3rd March 1988"),
+            ("", "Hi, this is Priya Nair and I'm Very sure", " | name Priya Nair"),
+            ("", "I'm SO ANGRY, my name is wrong on the invoice", ""),
+            ("Anything else?", "Amara Okafor", ""),
+        ];
+        for (prompt, text, expected) in cases {
+            assert_eq!(heard(prompt, text), expected);
+        }
+    }
+
+    #[test]
+    fn a_secret_that_was_asked_for_is_no_fact() {
+        let cases = [
+            (
+                "I need your account number and PIN.",
+                "Account 55512345, and 7391 or 7319",
+                "Account 55512345, and [hidden] or [hidden] | account 55512345",
+            ),
+            ("Sure, may I have your PIN please?", "7391", "[hidden]"),
+            ("What's your password?", "Tr0ub4dor&3", "[hidden]"),
+            ("What was your mother's maiden name?", "It was Okafor", "It was [hidden]"),
+            (
+                "",
+                "my pet's name is Biscuit and I think my PIN could be 7391",
+                "my pet's name is [hidden] and I think my PIN could be [hidden]",
+            ),
+            ("Did you reset your password?", "still broken", ""),
+            ("What is your PIN code?", "560001", " | identifier 560001"),
+        ];
+        for (prompt, text, expected) in cases {
+            assert_eq!(heard(prompt, text), expected);
+        }
+    }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use regex::Captures;
 
+use super::{asked::Asked, facts, names};
 use crate::pattern;
 
 const HIDDEN: &str = "[hidden]";
@@ -29,7 +30,8 @@ pattern!(
     /// "My password is …" and its like.
     ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd | pin | cv[vc]2? | otp
                         | security\ (?:code|answer) | (?:verification|2fa|login)\ code
-                        | (?:api|secret|access|private)[\ _-]?key | secret | token )
+                        | (?:api|secret|access|private)[\ _-]?key | secret | token
+              | maiden\ name | (?:pet|dog|cat)(?:'s|s)?\ name )
                (?:\ number)?
                (?<link> (?:\ (?:for|to|on|of)(?:\ [a-z]+){1,3}?)? (?: \ *[:=]\s* | \ +(?:is|was)(?:\ *:)?\s+ ) | \ + ) )
              (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z]+ )?"#
@@ -38,14 +40,56 @@ pattern!(
     /// Words that say how a password is, rather than what it is.
     STATE_WORD = r"(?ix-u) ^(?: [a-z]+(?:ed|ing|ly|n't) | not|no|wrong|incorrect|correct|right|invalid|valid|lost
        |stolen|gone|reset|fine|ok|okay|weak|strong|long|short|broken|forgotten|old|new|safe|secure
-       |empty|blank|different|case-sensitive|unknown|sent|set|bad|good|what|how|why|it|that|this|i )!*$"
+       |empty|blank|different|case-sensitive|unknown|sent|set|bad|good|what|how|why|it|that|this|i|either|maybe|probably )!*$"
+);
+
+pattern!(
+    OWN_PIN = r"(?i-u)\b(?:my|the) pin(?: (?:is|was|might|may|could|should|number)\b|[,.:!]|$| (?:but|or|and)\b|(?<postcode> ?code))"
+);
+pattern!(
+    SHORT_NUMBER = r"(?i)(?<lead>[$€£₹#/-]|\d[.,]|(?-u:\b)(?:since|in|ending) )?(?-u:\b)[0-9]{4,6}(?-u:\b)(?<tail>[/-]|[.,]\d)?"
 );
 
 pub fn mask(text: &str) -> String {
     let text = TOKENS.replace_all(text, HIDDEN);
     let text = PREFIXED.replace_all(&text, "${lead}${header}[hidden]${tail}");
     let text = DIGIT_GROUPS.replace_all(&text, |run: &Captures| mask_cards(&run[0]));
-    mask_announced(&text)
+    let text = mask_announced(&text);
+    if OWN_PIN.captures_iter(&text).any(|found| found.name("postcode").is_none()) {
+        mask_digits(&text, 4)
+    } else {
+        text
+    }
+}
+
+pub fn mask_reply(text: &str, asked: Asked) -> String {
+    let mut text = if asked.pin {
+        mask_digits(text, if asked.number { 4 } else { 6 })
+    } else {
+        text.to_owned()
+    };
+    if asked.secret_word && !text.contains(HIDDEN) {
+        let is_one_token =
+            !text.trim().contains(' ') && text.contains(|c: char| c.is_ascii_digit());
+        let answer = if is_one_token { Some(0..text.len()) } else { names::answer(&text) };
+        answer.into_iter().for_each(|span| text.replace_range(span, HIDDEN));
+    }
+    text
+}
+
+/// Hides each number that could be a PIN, unless it is said to be something else.
+fn mask_digits(text: &str, longest: usize) -> String {
+    let ids: Vec<_> = facts::labelled(text).map(|(span, _)| span).collect();
+    SHORT_NUMBER
+        .replace_all(text, |found: &Captures| {
+            let number = found.get_match();
+            let is_a_pin = found.name("lead").is_none()
+                && found.name("tail").is_none()
+                && number.len() <= longest
+                && !ids.contains(&number.range());
+            if is_a_pin { HIDDEN.to_owned() } else { number.as_str().to_owned() }
+        })
+        .into_owned()
 }
 
 fn mask_announced(text: &str) -> String {

@@ -45,6 +45,11 @@ impl Upload {
         Ok(Self { said: Said { files: attachments, ..memory::hear(&text)? }, contents })
     }
 
+    pub fn posted_at(mut self, time: jiff::Timestamp) -> Self {
+        self.said.posted_at = Some(time);
+        self
+    }
+
     pub fn by_colleague(mut self, name: Option<String>) -> Self {
         self.said.colleague = name;
         self

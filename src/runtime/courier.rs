@@ -6,6 +6,7 @@ use async_trait::async_trait;
 
 use crate::{
     handoff::Card,
+    store::Store,
     ticket::{Approval, Logged, Thread, Ticket},
 };
 
@@ -13,7 +14,12 @@ use crate::{
 #[async_trait]
 pub trait Courier: Send + Sync {
     /// Opens a thread that only the customer and staff can read.
-    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError>;
+    async fn open_private(
+        &self,
+        store: &Store,
+        parcel: &Parcel,
+        channel: &str,
+    ) -> Result<Thread, SendError>;
 
     /// Shows one event in the ticket's thread.
     async fn post(&self, parcel: &Parcel, event: &Logged) -> Result<Option<String>, SendError>;
@@ -44,8 +50,10 @@ pub struct Parcel {
 }
 
 pub enum Notice {
-    Card(Card),
+    Card(Box<Card>),
     Approval(Approval),
+    /// An event that someone must act on now: an assignment, or a target at risk.
+    Alert(Logged),
     /// What the bot would have said, in shadow mode.
     Draft {
         asked: String,

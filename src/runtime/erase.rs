@@ -19,6 +19,7 @@ impl Runtime {
         let mut changes = Changes::default();
         changes.forget_spending(customer);
         let _ = self.store.commit(changes).await?;
+        self.curator().study().await?;
         // Last, because a turn that was still running could have written to it.
         self.forget_memory(customer).await
     }

@@ -3,10 +3,13 @@
 //! Everything that is still to be done is a row, so a crash at any point loses nothing.
 
 mod actions;
+mod assignment;
 mod attachments;
 mod courier;
+mod curator;
 mod erase;
 mod error;
+mod learning;
 mod lease;
 mod limits;
 mod live;
@@ -21,6 +24,7 @@ mod switches;
 mod timers;
 mod transcripts;
 mod turns;
+mod webhook;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -31,9 +35,8 @@ use std::{
 
 pub use attachments::{MAX_FILE_BYTES, Upload};
 pub use courier::{Courier, Notice, Parcel, SendError};
+pub use curator::Curator;
 pub use error::Error;
-use jiff::SignedDuration;
-use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
 pub use switches::Switch;
@@ -41,8 +44,9 @@ use tokio::sync::{Notify, RwLock, Semaphore, watch};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    agent::Engine,
+    agent::{Engine, business::Lookup},
     config::Settings,
+    handoff::Routing,
     store::Store,
     ticket::{Platform, Rules},
 };
@@ -57,6 +61,8 @@ pub struct Runtime(Arc<Shared>);
 pub struct Shared {
     pub store: Store,
     pub settings: Settings,
+    pub routing: Arc<Routing>,
+    rules: Rules,
     /// Cancelled when the process should stop taking on work.
     pub stopping: CancellationToken,
     engine: Engine,
@@ -66,7 +72,8 @@ pub struct Shared {
     any_change: watch::Sender<()>,
     outbox_filled: Notify,
     turn_slots: Semaphore,
-    expected_wait: Mutex<Option<SignedDuration>>,
+    accounts: Option<Lookup>,
+    webhook: Option<reqwest::Client>,
     switches: RwLock<HashSet<String>>,
     tasks: TaskTracker,
 }
@@ -87,13 +94,17 @@ impl Runtime {
         engine: Engine,
         couriers: HashMap<Platform, Box<dyn Courier>>,
     ) -> anyhow::Result<Self> {
+        let routing = Arc::new(settings.routing()?);
         let runtime = Self(Arc::new(Shared {
             limits: limits::Limits::new(&settings.limits),
             live: live::Registry::default(),
             any_change: watch::Sender::new(()),
             outbox_filled: Notify::new(),
             turn_slots: Semaphore::new(CONCURRENT_TURNS),
-            expected_wait: Mutex::default(),
+            rules: settings.rules(routing.clone()),
+            routing,
+            accounts: Lookup::new(&settings.accounts)?,
+            webhook: settings.webhook.as_ref().map(|_| webhook::client()).transpose()?,
             switches: RwLock::new(store.switches().await?),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -113,7 +124,12 @@ impl Runtime {
         }
         runtime.spawn(runtime.clone().fire_timers());
         runtime.spawn(runtime.clone().keep_house());
-        if !runtime.couriers.is_empty() {
+        runtime.spawn(runtime.clone().keep_syncing());
+        runtime.spawn(runtime.clone().keep_studying());
+        if runtime.routing.queues.values().any(|queue| queue.assign) {
+            runtime.spawn(runtime.clone().keep_assigning());
+        }
+        if !runtime.couriers.is_empty() || runtime.webhook.is_some() {
             runtime.spawn(runtime.clone().empty_outbox());
         }
         Ok(runtime)
@@ -130,17 +146,6 @@ impl Runtime {
     /// Work that shutting down waits for.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
         self.tasks.spawn(work);
-    }
-
-    fn rules(&self) -> Rules {
-        Rules {
-            idle_close: self.settings.tickets.idle_close.signed(),
-            idle_notice: self.settings.tickets.idle_notice.signed(),
-            lease: self.settings.tickets.lease.signed(),
-            hand_off_on_loop: self.settings.handoff.on_loop,
-            queue: self.settings.handoff.queue.clone(),
-            expected_wait: *self.expected_wait.lock(),
-        }
     }
 
     /// Sleeps, and says whether to carry on afterwards.

@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::{Courier, Error, Notice, Parcel, Runtime, SendError};
 use crate::{
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Event, Input, Seq, Ticket},
+    ticket::{Event, Input, Platform, Seq, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
@@ -38,7 +38,7 @@ impl Runtime {
     }
 
     async fn start_due_deliveries(&self, slots: &Arc<Semaphore>) -> anyhow::Result<()> {
-        for platform in self.couriers.keys() {
+        for platform in self.couriers.keys().chain(self.webhook.as_ref().map(|_| &Platform::Api)) {
             let free = slots.available_permits() as i64;
             let due = self.store.due_deliveries(*platform, Timestamp::now(), free).await?;
             let leases =
@@ -70,21 +70,22 @@ impl Runtime {
     }
 
     async fn send(&self, delivery: Delivery) -> Result<Option<String>, SendError> {
-        let courier = &self.couriers[&delivery.platform];
+        let courier = || self.couriers[&delivery.platform].as_ref();
         let parcel = Parcel {
             ticket: self.ticket(delivery.ticket).await.map_err(anyhow::Error::from)?,
             previous: self.store.previous_post(delivery).await?,
             maybe_sent: delivery.attempts > 1,
         };
         match delivery.lane {
-            Lane::Thread => self.send_to_thread(delivery, courier.as_ref(), parcel).await,
+            Lane::Thread => self.send_to_thread(delivery, courier(), parcel).await,
+            Lane::Webhook => self.announce(&parcel.ticket, delivery.seq).await.map(|()| None),
             Lane::Notices if parcel.ticket.erased => match self.store.post_of(delivery).await? {
-                Some(post) => courier.withdraw(&post).await.map(|()| None),
+                Some(post) => courier().withdraw(&post).await.map(|()| None),
                 None => Ok(None),
             },
             Lane::Card | Lane::Notices => {
                 match self.notice(&parcel.ticket, delivery.lane, delivery.seq).await? {
-                    Some(notice) => courier.post_to_staff(&parcel, &notice).await,
+                    Some(notice) => courier().post_to_staff(&parcel, &notice).await,
                     None => Ok(None),
                 }
             }
@@ -99,7 +100,7 @@ impl Runtime {
         seq: Seq,
     ) -> anyhow::Result<Option<Notice>> {
         if lane == Lane::Card {
-            return Ok(self.card(ticket).await?.map(Notice::Card));
+            return Ok(self.card(ticket).await?.map(Box::new).map(Notice::Card));
         }
         let mut log =
             self.store.events(ticket.id, (seq - LOOK_AROUND).max(0), seq.min(LOOK_AROUND)).await?;
@@ -109,6 +110,11 @@ impl Runtime {
                 let asked = log.iter().rev().find_map(|earlier| earlier.event.customer_text());
                 asked.map(|asked| Notice::Draft { asked, reply: logged })
             }
+            Event::Claimed { ref agent } if ticket.assignee() != Some(agent) => None,
+            Event::Claimed { .. }
+            | Event::Released { .. }
+            | Event::NearlyDue
+            | Event::MissedTarget { .. } => ticket.is_with_staff().then_some(Notice::Alert(logged)),
             _ => ticket
                 .waiting_approvals()
                 .find(|approval| approval.seq == seq)
@@ -124,7 +130,7 @@ impl Runtime {
         mut parcel: Parcel,
     ) -> Result<Option<String>, SendError> {
         if let Some(planned) = parcel.ticket.thread.as_ref().filter(|thread| !thread.exists()) {
-            let thread = courier.open_private(&parcel, &planned.channel).await?;
+            let thread = courier.open_private(&self.store, &parcel, &planned.channel).await?;
             self.submit(delivery.ticket, Input::ThreadOpened(thread.clone()), None)
                 .await
                 .map_err(anyhow::Error::from)?;
@@ -191,7 +197,7 @@ impl Runtime {
         let Delivery { ticket, lane, seq, .. } = delivery;
         let input = match (lane, error) {
             // Logging it would refresh the card, which would fail again. The desk still has it.
-            (Lane::Card | Lane::Notices, _) => return Ok(()),
+            (Lane::Card | Lane::Notices | Lane::Webhook, _) => return Ok(()),
             (Lane::Thread, SendError::ThreadGone) => Input::ThreadGone,
             (Lane::Thread, error) => Input::Undelivered { seq, cause: format!("{error:#}") },
         };

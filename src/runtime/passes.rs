@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use crate::{
     config::Settings,
+    handoff::Role,
     store::{Changes, PassKind, Store},
     ticket::Agent,
 };
@@ -21,15 +22,18 @@ pub fn hash(secret: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(secret))
 }
 
+/// Without a role they keep the one they have, and a newcomer is an agent.
 pub async fn sign_in_link(
     store: &Store,
     settings: &Settings,
     agent: &Agent,
+    role: Option<Role>,
 ) -> anyhow::Result<String> {
     let (secret, now) = (secret(), Timestamp::now());
     let mut changes = Changes::default();
     changes.drop_expired_passes(now);
-    changes.grant_pass(PassKind::Link, &hash(&secret), agent, now + LINK_LIFE)?;
+    changes.grant_pass(PassKind::Link, &hash(&secret), agent, now + LINK_LIFE);
+    changes.enrol(agent, role);
     let _ = store.commit(changes).await?;
     Ok(settings.link(&format!("/sign-in/{secret}")))
 }

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 
 use super::{Error, Runtime, live::Live};
 use crate::{
-    handoff::Card,
+    handoff::{Background, Card},
     store::Stored,
     ticket::{Seq, Ticket, TicketId},
     wording::{Message, Wording},
@@ -14,6 +14,7 @@ use crate::{
 
 /// How soon a change that another replica made is noticed.
 const SHARED_POLL: Duration = Duration::from_millis(500);
+const EARLIER_TICKETS: i64 = 5;
 const PAGE_EVENTS: i64 = 1000;
 
 /// Make one before reading, so that no change can fall between the read and the wait.
@@ -65,7 +66,14 @@ impl Runtime {
         if ticket.handoff.is_none() {
             return Ok(None);
         }
-        Ok(Card::new(ticket, &self.store.log(ticket.id).await?))
+        Ok(Card::new(ticket, &self.store.log(ticket.id).await?, self.background(ticket).await?))
+    }
+
+    pub async fn background(&self, ticket: &Ticket) -> anyhow::Result<Background> {
+        let mut earlier = self.store.tickets_of(&ticket.customer, EARLIER_TICKETS + 1).await?;
+        earlier.retain(|other| other.id != ticket.id);
+        earlier.truncate(EARLIER_TICKETS as usize);
+        Ok(Background { memory: self.store.memory(&ticket.customer).await?, earlier })
     }
 
     /// The next page of what the customer sees. Empty only if there is nothing after `after`.

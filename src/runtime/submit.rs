@@ -8,10 +8,11 @@ use uuid::Uuid;
 
 use super::{Error, Runtime, Upload, live::Live};
 use crate::{
+    memory,
     store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
     ticket::{
-        Account, Customer, Decision, Effect, Event, Input, Rejection, Said, Seq, Thread, Ticket,
-        TicketId, decide,
+        Account, Customer, Decision, Effect, Event, Input, Platform, Rejection, Said, Seq, Thread,
+        Ticket, TicketId, decide,
     },
 };
 
@@ -135,10 +136,17 @@ impl Runtime {
                 self.admit_message(&before.ticket.customer, before.version == UNSAVED).await?;
             }
             let now = Timestamp::now();
-            let decision = decide(&before.ticket, input.clone(), &self.rules(), now);
+            let decision = decide(
+                &before.ticket,
+                memory::in_reply_to(&before.ticket.prompt, input.clone()),
+                &self.rules,
+                now,
+            );
             let receipt =
                 Receipt { ticket: id, seq: decision.as_ref().map(position).map_err(Clone::clone) };
-            let decision = decision.ok().filter(|decision| decision.ticket != before.ticket);
+            let decision = decision.ok().filter(|decision| {
+                decision.ticket != before.ticket || !decision.effects.is_empty()
+            });
 
             let mut changes = Changes::default();
             if let Some(decision) = &decision {
@@ -199,6 +207,9 @@ impl Runtime {
                 }
                 Effect::RefreshCard => to_staff(changes, Lane::Card, before.version + 1),
                 Effect::TellStaff(seq) => to_staff(changes, Lane::Notices, seq),
+                Effect::Announce(seq) if self.webhook.is_some() => {
+                    changes.enqueue(delivery(Platform::Api, Lane::Webhook, seq), now)
+                }
                 Effect::Blank(seq) => changes.blank(ticket.id, seq)?,
                 Effect::DropFile(ref id) => changes.drop_file(ticket.id, id),
                 Effect::ForgetContext => changes.forget_context(ticket.id),
@@ -206,7 +217,7 @@ impl Runtime {
                     changes.forget(ticket.id);
                     changes.revisit_notices(ticket.id, now);
                 }
-                Effect::RunTurn | Effect::RunTool(_) | Effect::Summarise => {}
+                Effect::RunTurn | Effect::RunTool(_) | Effect::Summarise | Effect::Announce(_) => {}
             }
         }
         Ok(())
@@ -219,6 +230,9 @@ impl Runtime {
             tracing::debug!(ticket = %ticket.id, seq = logged.seq, kind, "committed");
             metrics::counter!("baton_events_total", "kind" => kind).increment(1);
         }
+        if events.iter().any(|logged| logged.event == Event::Rated { solved: true }) {
+            self.spawn(self.clone().learn_from(ticket.clone()));
+        }
         let stored = Arc::new(Stored { ticket, version });
         live.committed.send_replace(Some(stored.clone()));
         self.any_change.send_replace(());
@@ -229,9 +243,10 @@ impl Runtime {
                 Effect::Summarise if self.engine.model().is_some() => {
                     self.spawn(self.clone().summarise(stored.clone()))
                 }
-                Effect::Deliver(_) | Effect::RefreshCard | Effect::TellStaff(_) => {
-                    self.outbox_filled.notify_one()
-                }
+                Effect::Deliver(_)
+                | Effect::RefreshCard
+                | Effect::TellStaff(_)
+                | Effect::Announce(_) => self.outbox_filled.notify_one(),
                 Effect::Summarise
                 | Effect::Blank(_)
                 | Effect::DropFile(_)

@@ -1,4 +1,4 @@
-//! Wakes tickets whose deadline has come: an idle close, or a turn whose lease ran out.
+//! Wakes tickets whose deadline has come: an idle close, a target, or a lease that ran out.
 
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ impl Runtime {
     pub(super) async fn reclaim_leases(&self) -> anyhow::Result<()> {
         let now = Timestamp::now();
         self.store.expire_delivery_leases(now).await?;
-        let leased = self.store.due(now + self.rules().lease, 16 * BATCH as i64).await?;
+        let leased = self.store.due(now + self.rules.lease, 16 * BATCH as i64).await?;
         self.submit_to_all(&leased, Input::LeasesLost).await
     }
 
@@ -62,13 +62,11 @@ impl Runtime {
             if let Err(error) = self.read_switches().await {
                 tracing::warn!("could not read pauses and blocks: {error:#}");
             }
-            match self.store.recent_waits(WAITS_TO_JUDGE_BY).await {
-                Ok(mut waits) => {
-                    // Three in four were claimed within this time.
-                    waits.sort();
-                    *self.expected_wait.lock() = waits.get(waits.len() * 3 / 4).copied();
+            for queue in self.routing.queues.keys() {
+                match self.store.recent_waits(queue, WAITS_TO_JUDGE_BY).await {
+                    Ok(waits) => self.routing.note_waits(queue, waits),
+                    Err(error) => tracing::warn!("could not estimate the wait: {error:#}"),
                 }
-                Err(error) => tracing::warn!("could not estimate the wait: {error:#}"),
             }
             if !self.rest(HOUSEKEEPING).await {
                 break;

@@ -9,11 +9,12 @@ use super::{Error, Runtime, live::Live};
 use crate::{
     agent::{Job, Meter, Thought},
     store::{Changes, Stored},
-    ticket::{Finding, Input, Reason, Rejection, Spend, Ticket, TurnResult},
+    ticket::{Finding, Input, Reason, Rejection, Reply, Spend, Ticket, TurnResult},
 };
 
 /// A reply that comes sooner than this needs no sign that it is coming.
 const TYPING_AFTER: Duration = Duration::from_millis(400);
+const LOOKUP_TIMEOUT: Duration = Duration::from_secs(2);
 const TYPING_EVERY: Duration = Duration::from_secs(8);
 
 impl Runtime {
@@ -32,6 +33,7 @@ impl Runtime {
         let (id, epoch, meter) = (ticket.id, ticket.epoch, self.meter_for(ticket).await?);
         let think = async {
             let _slot = self.turn_slots.acquire().await?;
+            self.identify(ticket).await;
             let paused = || Thought::from(TurnResult::hand_off(Reason::Paused));
             if self.is_paused(ticket).await {
                 return Ok(paused());
@@ -62,13 +64,32 @@ impl Runtime {
         result
     }
 
+    /// Once, before anything can hand the ticket off. Without an answer it is routed without a tier.
+    async fn identify(&self, ticket: &Ticket) {
+        if let Some(accounts) = self.accounts.as_ref().filter(|_| !ticket.introduced)
+            && let Ok(Some(account)) =
+                tokio::time::timeout(LOOKUP_TIMEOUT, accounts.account_of(&ticket.customer)).await
+        {
+            self.submit(ticket.id, Input::Identified(account), None).await.ok();
+        }
+    }
+
+    pub async fn suggest(&self, ticket: &Ticket) -> Result<Option<Reply>, Error> {
+        let meter = self.meter_for(ticket).await?;
+        let suggestion =
+            self.engine.suggest(&Job { ticket, records: &self.store, meter: &meter }).await;
+        let (runtime, ticket) = (self.clone(), ticket.clone());
+        self.spawn(async move { drop(runtime.record_spend(&ticket, meter.total()).await) });
+        Ok(suggestion?)
+    }
+
     async fn commit_thought(
         &self,
         ticket: &Ticket,
         thought: Thought,
         spend: Option<Spend>,
     ) -> Result<(), Error> {
-        let Thought { result, mut findings, context, memory } = thought;
+        let Thought { result, mut findings, context, memory, .. } = thought;
         let micros = spend.as_ref().map_or(0, |spend| spend.micros);
         findings.extend(spend.map(Finding::Spent));
         let alongside = |changes: &mut Changes| {
@@ -80,7 +101,7 @@ impl Runtime {
                     context.replaces_earlier,
                 );
             }
-            for (path, text) in &memory {
+            for (path, text) in memory.iter().filter(|_| !ticket.shadow) {
                 changes.write_memory(&ticket.customer, path, text.as_deref());
             }
             self.count_spending(changes, &ticket.customer, micros);

@@ -4,20 +4,25 @@
 
 mod bookmarks;
 mod context;
+mod knowledge;
 mod memories;
+mod notes;
 mod outbox;
 mod passes;
 mod postgres;
+mod queues;
 mod receipts;
 mod spending;
 mod sql;
 mod sqlite;
 mod switches;
+mod team;
 mod tickets;
 
 use std::path::Path;
 
 use anyhow::Context;
+pub use knowledge::Origin;
 pub use outbox::{Delivery, Lane};
 pub use passes::PassKind;
 pub use receipts::Receipt;

@@ -16,6 +16,8 @@ pub enum Lane {
     Card,
     /// Whatever else goes to the staff channel.
     Notices,
+    /// It has no platform of its own, and is filed under the API.
+    Webhook,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

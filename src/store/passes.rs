@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::{Changes, Store, sql::sql};
-use crate::ticket::Agent;
+use super::{Changes, Store, sql::sql, team::member};
+use crate::{handoff::Member, ticket::Agent};
 
 #[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -13,26 +13,23 @@ pub enum PassKind {
 }
 
 impl Changes {
-    pub fn grant_pass(
-        &mut self,
-        kind: PassKind,
-        hash: &str,
-        agent: &Agent,
-        expires_at: Timestamp,
-    ) -> anyhow::Result<()> {
+    pub fn grant_pass(&mut self, kind: PassKind, hash: &str, agent: &Agent, expires_at: Timestamp) {
         self.0.push(sql!(
             "INSERT INTO passes (hash, kind, agent, expires_at) VALUES ($1, $2, $3, $4)",
             hash,
             <&str>::from(kind),
-            serde_json::to_string(agent)?,
-            expires_at,
+            agent.id.as_str(),
+            expires_at
         ));
-        Ok(())
     }
 
     /// A conflict if the pass is already gone, so that a link works once.
     pub fn revoke_pass(&mut self, hash: &str) {
         self.0.push(sql!("DELETE FROM passes WHERE hash = $1", hash).guarding());
+    }
+
+    pub fn revoke_passes_of(&mut self, agent: &Agent) {
+        self.0.push(sql!("DELETE FROM passes WHERE agent = $1", agent.id.as_str()));
     }
 
     pub fn drop_expired_passes(&mut self, now: Timestamp) {
@@ -46,20 +43,19 @@ impl Store {
         kind: PassKind,
         hash: &str,
         now: Timestamp,
-    ) -> anyhow::Result<Option<Agent>> {
+    ) -> anyhow::Result<Option<Member>> {
         let query = sql!(
-            "SELECT agent FROM passes WHERE hash = $1 AND kind = $2 AND expires_at > $3",
+            "SELECT id, name, role, available, (SELECT count(*) FROM tickets WHERE assignee = staff.id)
+             FROM passes JOIN staff ON id = agent WHERE hash = $1 AND kind = $2 AND expires_at > $3",
             hash,
             <&str>::from(kind),
             now,
         );
-        let row = self.first::<(String,)>(query).await?;
-        Ok(row.map(|(agent,)| serde_json::from_str(&agent)).transpose()?)
+        self.first(query).await?.map(member).transpose()
     }
 
-    pub async fn anyone_signed_in(&self, now: Timestamp) -> anyhow::Result<bool> {
-        let query =
-            sql!("SELECT hash FROM passes WHERE kind = 'session' AND expires_at > $1 LIMIT 1", now);
-        Ok(self.first::<(String,)>(query).await?.is_some())
+    /// For each agent's id, how many sessions they have.
+    pub async fn sessions(&self, now: Timestamp) -> anyhow::Result<Vec<(String, i64)>> {
+        self.all(sql!("SELECT agent, count(*) FROM passes WHERE kind = 'session' AND expires_at > $1 GROUP BY agent", now)).await
     }
 }

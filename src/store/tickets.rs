@@ -1,6 +1,6 @@
 //! Tickets and their logs.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{
     Changes, Store,
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     stats::Counts,
-    ticket::{Customer, Event, Logged, Platform, Seq, Ticket, TicketId},
+    ticket::{Customer, Event, Handoff, Logged, Platform, Seq, Ticket, TicketId},
 };
 
 /// A ticket as it was read. It can be replaced only if nobody has replaced it since.
@@ -28,8 +28,9 @@ impl Changes {
         ]);
         let insert =
             "INSERT INTO tickets (id, customer, thread, status, outcome, priority, queued_at,
-                                           waited, approvals, state, wake_at, opened_at, version)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 1)
+                                           waited, approvals,
+             queue, assignee, due_at, names, state, wake_at, opened_at, version)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 1)
                       ON CONFLICT DO NOTHING";
         self.0.push(Statement::new(insert, values).guarding());
         Ok(())
@@ -45,11 +46,12 @@ impl Changes {
             ticket.wake_at(),
         );
         self.0.push(update.guarding());
-        // Most inputs change none of these, and setting them would rewrite six indexes.
+        // Most inputs change none of these, and setting them would rewrite most indexes.
         let values = searchable(ticket);
         if values != searchable(&before.ticket) {
             let update = "UPDATE tickets SET customer = $2, thread = $3, status = $4, outcome = $5,
-                                             priority = $6, queued_at = $7, waited = $8, approvals = $9
+                                             priority = $6, queued_at = $7, waited = $8, approvals = $9,
+                 queue = $10, assignee = $11, due_at = $12, names = $13
                           WHERE id = $1";
             self.0.push(Statement::new(update, values));
         }
@@ -71,6 +73,7 @@ impl Changes {
     }
 
     pub fn blank(&mut self, ticket: TicketId, seq: Seq) -> anyhow::Result<()> {
+        self.forget_examples(ticket);
         let (kind, body) =
             (<&str>::from(&Event::Retracted), serde_json::to_string(&Event::Retracted)?);
         self.0.push(sql!(
@@ -86,6 +89,7 @@ impl Changes {
     /// Deletes every row of a ticket that can hold the customer's words.
     pub fn forget(&mut self, ticket: TicketId) {
         self.forget_context(ticket);
+        self.forget_examples(ticket);
         self.0.extend([
             sql!("DELETE FROM events WHERE ticket = $1", ticket),
             sql!("DELETE FROM attachments WHERE ticket = $1", ticket),
@@ -96,7 +100,14 @@ impl Changes {
 
 fn searchable(ticket: &Ticket) -> Vec<Value> {
     let handoff = ticket.handoff.as_ref();
-    let waited = handoff.and_then(|h| Some(h.claimed_at?.duration_since(h.at).as_millis() as i64));
+    let waited = handoff.and_then(|handoff| Some(handoff.waited?.as_millis() as i64));
+    let names = [
+        Some(&ticket.id.short()),
+        Some(&ticket.customer.id),
+        ticket.customer_name.as_ref(),
+        ticket.account.id.as_ref(),
+    ]
+    .map(|name| name.map_or(String::new(), |name| name.to_lowercase()));
     let thread = ticket
         .thread
         .as_ref()
@@ -113,6 +124,10 @@ fn searchable(ticket: &Ticket) -> Vec<Value> {
         // Staff who step in by themselves kept nobody waiting.
         waited.filter(|millis| *millis > 0).into(),
         Some(ticket.waiting_approvals().count() as i64).filter(|count| *count > 0).into(),
+        handoff.map(|handoff| handoff.queue.as_str()).into(),
+        ticket.assignee().map(|agent| agent.id.as_str()).into(),
+        handoff.map(Handoff::place_in_line).into(),
+        names.join(" ").into(),
     ]
 }
 
@@ -161,34 +176,6 @@ impl Store {
         .await
     }
 
-    /// The `queued` or `claimed` tickets, most urgent and then longest waiting first.
-    pub async fn with_staff(&self, status: &str, limit: i64) -> anyhow::Result<Vec<Ticket>> {
-        self.tickets(sql!(
-            "SELECT state FROM tickets WHERE status = $1 AND queued_at IS NOT NULL
-             ORDER BY priority DESC, queued_at LIMIT $2",
-            status,
-            limit,
-        ))
-        .await
-    }
-
-    /// Oldest first.
-    pub async fn awaiting_approval(&self, limit: i64) -> anyhow::Result<Vec<Ticket>> {
-        self.tickets(sql!(
-            "SELECT state FROM tickets WHERE approvals IS NOT NULL ORDER BY opened_at LIMIT $1",
-            limit
-        ))
-        .await
-    }
-
-    pub async fn count_with_staff(&self, status: &str) -> anyhow::Result<i64> {
-        let query = sql!(
-            "SELECT count(*) FROM tickets WHERE status = $1 AND queued_at IS NOT NULL",
-            status
-        );
-        Ok(self.value(query).await?.unwrap_or(0))
-    }
-
     /// The tickets with a deadline at or before `time`, earliest first.
     pub async fn due(&self, time: Timestamp, limit: i64) -> anyhow::Result<Vec<Ticket>> {
         self.tickets(sql!(
@@ -228,21 +215,7 @@ impl Store {
         Ok(counts)
     }
 
-    /// How long the latest hand-offs waited for their first claim.
-    pub async fn recent_waits(&self, limit: i64) -> anyhow::Result<Vec<SignedDuration>> {
-        let query = sql!(
-            "SELECT waited FROM tickets WHERE waited IS NOT NULL ORDER BY queued_at DESC LIMIT $1",
-            limit,
-        );
-        Ok(self
-            .all(query)
-            .await?
-            .into_iter()
-            .map(|(millis,)| SignedDuration::from_millis(millis))
-            .collect())
-    }
-
-    async fn tickets(&self, query: Statement) -> anyhow::Result<Vec<Ticket>> {
+    pub(super) async fn tickets(&self, query: Statement) -> anyhow::Result<Vec<Ticket>> {
         let rows = self.all::<(String,)>(query).await?;
         rows.iter().map(|(state,)| Ok(serde_json::from_str(state)?)).collect()
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason, Rejection,
-    SCORES, Said, Seq, Standing, Status, Thread, decide::Step,
+    Account, Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason,
+    Rejection, SCORES, Said, Seq, Standing, Status, Thread, decide::Step,
 };
 
 const SUBJECT_CHARS: usize = 120;
@@ -12,7 +12,8 @@ const MAX_UNHELPFUL_ANSWERS: u8 = 2;
 
 impl Step<'_> {
     pub(super) fn message(&mut self, said: Said) -> Result<(), Rejection> {
-        self.ticket.heard_at = self.now;
+        self.ticket.heard_at = said.posted_at.unwrap_or(self.now);
+        self.ticket.customer_spoke_last = true;
         self.ticket.shared_with_colleagues |= said.colleague.is_some();
         if let Some(open) = self.ticket.open_question()
             && let [question] = open.questions.as_slice()
@@ -33,6 +34,7 @@ impl Step<'_> {
         if only_small_talk_so_far {
             self.ticket.subject = subject_of(&said.text);
         }
+        let needs_a_person = self.note_topics(&said.text);
         let seq = self.log(Event::CustomerWrote {
             text: said.text,
             files: said.files,
@@ -41,8 +43,32 @@ impl Step<'_> {
         });
         self.pin(seq, said.facts);
         self.reopen();
-        self.start_turn();
+        self.expect_a_reply();
+        self.start_turn_or_hand_off(needs_a_person);
         Ok(())
+    }
+
+    /// The turn does the handing off, since the customer's tier may have to be looked up first.
+    fn start_turn_or_hand_off(&mut self, needs_a_person: bool) {
+        if let Some(bot) = self.ticket.bot_mut() {
+            bot.needs_a_person |= needs_a_person;
+        }
+        self.start_turn();
+    }
+
+    /// Whether one of them is new, and kept for people.
+    fn note_topics(&mut self, text: &str) -> bool {
+        let mut topics = self.rules.policy.topics_in(text);
+        topics.retain(|topic| !self.ticket.topics.contains(&topic.name));
+        self.ticket.topics.extend(topics.iter().map(|topic| topic.name.clone()));
+        topics.iter().any(|topic| topic.hands_off)
+    }
+
+    /// What the channel or a signed identity has said already stands.
+    pub(super) fn identify(&mut self, found: Account) {
+        let known = std::mem::take(&mut self.ticket.account);
+        self.ticket.account =
+            Account { id: known.id.or(found.id), tier: known.tier.or(found.tier) };
     }
 
     pub(super) fn answers(
@@ -77,11 +103,17 @@ impl Step<'_> {
             return Ok(());
         }
         let none_fit = answers.iter().any(|answer| answer.meaning == Some(Meaning::NoneOfThese));
+        let typed = answers
+            .iter()
+            .filter(|answer| answer.meaning.is_none())
+            .map(|answer| answer.text.as_str());
+        let needs_a_person = self.note_topics(&typed.collect::<Vec<_>>().join("\n"));
+        self.ticket.customer_spoke_last = true;
         self.log_choices(seq, answers);
         if none_fit {
             self.hand_off(Reason::NoneOfThese, None);
         } else {
-            self.start_turn();
+            self.start_turn_or_hand_off(needs_a_person);
         }
         Ok(())
     }
@@ -115,7 +147,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    fn did_not_help(&mut self) {
+    pub(super) fn did_not_help(&mut self) {
         self.ticket.standing = Standing::Unhelped;
         self.reopen();
         let Some(bot) = self.ticket.bot_mut() else { return };
@@ -168,10 +200,18 @@ impl Step<'_> {
         if let Status::Resolved { outcome, followed_up_by } = self.ticket.status.clone() {
             let bot = BotState { reopened_from: Some(outcome), ..BotState::default() };
             self.ticket.status = Status::Bot(bot);
+            self.find_a_new_home();
             self.log(Event::Reopened);
             if let Some(agent) = followed_up_by {
                 self.take_over(agent);
             }
+        }
+    }
+
+    /// For a chat ticket whose thread is gone, and that has something to say again.
+    pub(super) fn find_a_new_home(&mut self) {
+        if self.ticket.thread.is_none() {
+            self.ticket.thread = self.ticket.origin.clone().map(Thread::private_in);
         }
     }
 

@@ -1,23 +1,21 @@
 //! The one entry to the rules, and the moves that several inputs share.
 
+use std::sync::Arc;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Closer, Event, Handoff, Input, Logged, Outcome, Reason, Rejection, Reply, Route, Seq, Standing,
-    Status, Ticket,
+    Closer, Event, Input, Logged, Outcome, Policy, Reason, Rejection, Seq, Standing, Status, Ticket,
 };
 
-/// The settings and measurements that the rules depend on.
-#[derive(Clone, Debug)]
+/// The settings that the rules depend on.
 pub struct Rules {
     pub idle_close: SignedDuration,
     /// How long before an idle close the customer is reminded.
     pub idle_notice: SignedDuration,
     pub lease: SignedDuration,
     pub hand_off_on_loop: bool,
-    pub queue: String,
-    /// How long customers have lately waited for a claim.
-    pub expected_wait: Option<SignedDuration>,
+    pub policy: Arc<dyn Policy>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +37,8 @@ pub enum Effect {
     Summarise,
     /// Show this event in the staff channel, such as an action to approve.
     TellStaff(Seq),
+    /// Tell the team's own server of the hand-off or resolution in this event.
+    Announce(Seq),
     /// Run the action that this event asked for, once.
     RunTool(Seq),
     /// Overwrite this event with [`Event::Retracted`].
@@ -78,6 +78,11 @@ pub fn decide(
         Input::Release(agent) => step.release(agent)?,
         Input::Resolve(agent) => step.resolve(agent)?,
         Input::Transfer(agent) => step.transfer(agent)?,
+        Input::Assign(agent) => step.assign(agent)?,
+        Input::Move { agent, queue } => step.move_to(Some(agent), queue)?,
+        Input::HandBack(agent) => step.hand_back(agent)?,
+        Input::Amend { agent, old, new } => step.amend(agent, old, new),
+        Input::Identified(account) => step.identify(account),
         Input::Reopen(agent) => step.reopen_for(agent)?,
         Input::Review { agent, seq, approved } => step.review(agent, seq, approved)?,
         Input::Erase => step.erase(),
@@ -92,7 +97,7 @@ pub fn decide(
         Input::Tick => step.tick()?,
         Input::Undelivered { seq, cause } => step.undelivered(seq, cause),
         Input::ThreadOpened(thread) => step.ticket.thread = Some(thread),
-        Input::MemoryErased => step.restart_model(),
+        Input::MemoryChanged => step.memory_changed(),
         Input::ThreadShared => step.thread_shared(),
         Input::ThreadGone => step.thread_gone(),
     }
@@ -125,35 +130,13 @@ impl Step<'_> {
         seq
     }
 
-    /// Queues the ticket and tells the customer. Any running turn ends with the bot's state.
-    pub fn hand_off(&mut self, reason: Reason, reply: Option<Reply>) {
-        self.hand_off_to(Route::default(), reason, reply);
-    }
-
-    pub fn hand_off_to(&mut self, route: Route, reason: Reason, reply: Option<Reply>) {
-        let handoff = self.record_handoff(route, reason);
-        let first = self.introduce();
-        let expected_wait = self.rules.expected_wait;
-        self.ticket.status = Status::Queued;
-        self.log(Event::HandedOff { handoff, reply, expected_wait, first });
-        if self.ticket.shadow {
-            // Staff are answering by themselves, so there is nothing to queue.
-            self.ticket.handoff = None;
-            self.effects.retain(|effect| *effect != Effect::Summarise);
-            self.close(Outcome::Uncounted, Closer::Shadow);
-        }
-    }
-
-    pub fn record_handoff(&mut self, route: Route, reason: Reason) -> Handoff {
-        self.effects.push(Effect::Summarise);
-        let handoff = Handoff {
-            reason,
-            queue: route.queue.unwrap_or_else(|| self.rules.queue.clone()),
-            priority: route.priority,
-            at: self.now,
-            claimed_at: None,
-        };
-        self.ticket.handoff.insert(handoff).clone()
+    /// What follows one message of ours without a reply in between adds to it.
+    pub fn prompt_with(&mut self, text: &str) {
+        const KEPT_BYTES: usize = 200;
+        let adds = !std::mem::take(&mut self.ticket.customer_spoke_last);
+        let whole = if adds { format!("{} {text}", self.ticket.prompt) } else { text.to_owned() };
+        self.ticket.prompt =
+            whole[whole.ceil_char_boundary(whole.len().saturating_sub(KEPT_BYTES))..].to_owned();
     }
 
     /// Whether this is the first thing that the bot says.
@@ -164,7 +147,9 @@ impl Step<'_> {
     pub fn close(&mut self, outcome: Outcome, by: Closer) {
         let outcome = if self.ticket.handoff.is_some() { Outcome::Escalated } else { outcome };
         self.ticket.status = Status::Resolved { outcome, followed_up_by: None };
+        let is_news = by != Closer::SmallTalk && !self.ticket.shadow;
         self.ticket.handled = self.log(Event::Resolved { outcome, by });
+        self.effects.extend(is_news.then_some(Effect::Announce(self.ticket.seq)));
     }
 
     /// What it means if the ticket ends now, without the customer's verdict.
@@ -197,7 +182,7 @@ impl Step<'_> {
             bot.remind_at = None;
             self.log(Event::Reminded);
         }
-        Ok(())
+        self.watch_the_clock()
     }
 
     fn expire_leases(&mut self, ending_by: Timestamp) -> Result<(), Rejection> {
@@ -233,9 +218,17 @@ impl Step<'_> {
         }
     }
 
+    fn memory_changed(&mut self) {
+        self.restart_model();
+        self.effects.extend(self.ticket.is_with_staff().then_some(Effect::RefreshCard));
+    }
+
     fn thread_gone(&mut self) {
         self.ticket.thread = None;
-        if !self.ticket.is_resolved() {
+        // The customer deleted the post that it hung from, and another of theirs still needs its answer.
+        if self.ticket.running_turn().is_some() && self.ticket.retracted_at > self.ticket.handled {
+            self.find_a_new_home();
+        } else if !self.ticket.is_resolved() {
             self.close(self.silent_outcome(), Closer::ThreadGone);
         }
     }
@@ -261,12 +254,17 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         | Event::HandedOff { .. }
         | Event::Claimed { .. }
         | Event::Released { .. }
+        | Event::HandedBack { .. }
         | Event::Resolved { .. } => true,
         Event::CustomerChose { .. }
         | Event::Rated { .. }
         | Event::Scored { .. }
         | Event::Pinned(_)
         | Event::Noted { .. }
+        | Event::Moved { .. }
+        | Event::NearlyDue
+        | Event::MissedTarget { .. }
+        | Event::Amended { .. }
         | Event::Reopened
         | Event::Retracted
         | Event::Undelivered { .. }

@@ -1,10 +1,11 @@
 //! The entries of a ticket's log, which is its transcript and its audit trail.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, ChecklistStep, Found, Handoff, Meaning, Outcome, Reply, Seq, Spend, ToolCall, ToolResult,
+    Agent, ChecklistStep, Found, Meaning, Outcome, Reason, Reply, Seq, Spend, ToolCall, ToolResult,
+    Wait,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,10 +47,10 @@ pub enum Event {
     /// The bot asks what is still wrong after an answer that did not help.
     InvitedDetails,
     HandedOff {
-        handoff: Handoff,
+        reason: Reason,
         /// What the bot had to say before passing the ticket on.
         reply: Option<Reply>,
-        expected_wait: Option<SignedDuration>,
+        wait: Wait,
         first: bool,
     },
     Claimed {
@@ -67,6 +68,25 @@ pub enum Event {
     },
     Released {
         agent: Agent,
+        went_quiet: bool,
+    },
+    /// To another queue: by an agent, or for a missed target.
+    Moved {
+        queue: String,
+        by: Option<Agent>,
+    },
+    HandedBack {
+        agent: Agent,
+    },
+    NearlyDue,
+    MissedTarget {
+        queue: String,
+    },
+    /// Staff added, corrected or struck out a pinned fact.
+    Amended {
+        agent: Agent,
+        old: Option<String>,
+        new: Option<String>,
     },
     Resolved {
         outcome: Outcome,
@@ -164,6 +184,8 @@ pub struct Fact {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum FactKind {
+    Name,
+    Birth,
     Email,
     Phone,
     Link,
@@ -175,6 +197,8 @@ pub enum FactKind {
     Constraint,
     Decision,
     Promise,
+    /// Staff wrote it down.
+    Staff,
 }
 
 impl Event {

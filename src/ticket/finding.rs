@@ -55,6 +55,7 @@ impl Step<'_> {
                 self.log(Event::ChecklistChanged { steps });
             }
             Finding::LookedUp(call, result) => drop(self.log(Event::LookedUp { call, result })),
+            Finding::NeedsApproval(_) if self.ticket.shadow => {}
             Finding::NeedsApproval(call) => self.request_approval(call),
             Finding::Spent(spend) => self.spend(spend),
         }

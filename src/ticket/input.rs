@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply, Retraction,
-    Seq, Spend, Thread, ToolResult,
+    Account, Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply,
+    Retraction, Seq, Spend, Thread, ToolResult,
 };
 
 pub const SCORES: std::ops::RangeInclusive<u8> = 1..=5;
@@ -48,6 +48,18 @@ pub enum Input {
     Resolve(Agent),
     /// Gives the ticket to this agent, whoever holds it.
     Transfer(Agent),
+    /// Gives the ticket to this agent, if it is still waiting.
+    Assign(Agent),
+    Move {
+        agent: Agent,
+        queue: String,
+    },
+    HandBack(Agent),
+    Amend {
+        agent: Agent,
+        old: Option<String>,
+        new: Option<Text>,
+    },
     Reopen(Agent),
     /// Approves or declines the action that event `seq` asked for.
     Review {
@@ -56,7 +68,10 @@ pub enum Input {
         approved: bool,
     },
     Erase,
-    MemoryErased,
+    /// Someone other than the model has changed the customer's memory.
+    MemoryChanged,
+    /// What the team's own server knows of the customer.
+    Identified(Account),
 
     /// The turn is still running and wants to keep its lease.
     TurnAlive(Epoch),
@@ -92,6 +107,7 @@ impl Input {
                 | Self::GoPrivate
                 | Self::Claim(_)
                 | Self::Transfer(_)
+                | Self::Move { .. }
                 | Self::Reopen(_)
                 | Self::Reply { in_thread: false, .. }
         )
@@ -139,6 +155,8 @@ impl Text {
 #[derive(Clone, Debug)]
 pub struct Said {
     pub text: String,
+    /// Not a label that Baton itself offered.
+    pub typed: bool,
     pub facts: Vec<Found>,
     pub files: Vec<Attachment>,
     /// `None` when the text is too short to tell.
@@ -147,6 +165,8 @@ pub struct Said {
     pub corrects: Option<Seq>,
     /// The name of the customer's colleague, if one wrote it.
     pub colleague: Option<String>,
+    /// By the platform's clock. After downtime, that is long before Baton reads it.
+    pub posted_at: Option<jiff::Timestamp>,
 }
 
 impl Said {
@@ -154,11 +174,13 @@ impl Said {
     pub fn label(text: &str) -> Self {
         Self {
             text: text.to_owned(),
+            typed: false,
             facts: vec![],
             files: vec![],
             language: None,
             corrects: None,
             colleague: None,
+            posted_at: None,
         }
     }
 }
@@ -183,6 +205,8 @@ pub enum TurnResult {
     Greeting(String),
     /// A reply to a thank-you or the like, which leaves the ticket's standing as it was.
     SmallTalk(String),
+    /// The customer wrote that the last answer did not help, and no more.
+    DidNotHelp,
     HandOff {
         reason: Reason,
         reply: Option<Reply>,

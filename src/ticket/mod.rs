@@ -10,6 +10,8 @@ mod event;
 mod finding;
 mod ids;
 mod input;
+mod policy;
+mod queue;
 mod rejection;
 mod reply;
 mod retraction;
@@ -20,7 +22,7 @@ mod turn;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use approval::{Approval, ToolCall, ToolResult};
 pub use decide::{Decision, Effect, Rules, decide};
@@ -28,6 +30,7 @@ pub use event::{Answer, Attachment, Closer, Event, Fact, FactKind, Logged};
 pub use finding::{ChecklistStep, Finding, Spend};
 pub use ids::{Account, Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
 pub use input::{Found, Input, MAX_TEXT_CHARS, Route, SCORES, Said, Text, TurnResult};
+pub use policy::{Policy, Target, Topic, Wait};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};
 pub use retraction::Retraction;

@@ -28,6 +28,9 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
             Input::Note { agent: agent.clone(), text: text() },
             Input::Release(agent.clone()),
             Input::Resolve(agent.clone()),
+            Input::Assign(agent.clone()),
+            Input::HandBack(agent.clone()),
+            Input::Move { agent: agent.clone(), queue: "support".into() },
             Input::Resolve(agent),
         ])
     });
@@ -143,7 +146,7 @@ proptest! {
                 match event {
                     Event::CustomerWrote { .. } | Event::CustomerChose { .. } | Event::ToolFinished { .. } => unanswered = true,
                     Event::BotReplied { .. } => assert!(std::mem::take(&mut unanswered), "doubled"),
-                    Event::Resolved { .. } => unanswered = false,
+                    Event::Resolved { .. } | Event::HandedBack { .. } => unanswered = false,
                     _ => {}
                 }
             }
@@ -182,6 +185,16 @@ proptest! {
                 assert!(!logs(decision, |e| matches!(e, Event::Resolved { by: Closer::Idleness, .. })));
             }
         });
+    }
+
+    #[test]
+    fn a_deadline_that_has_fired_does_not_fire_again(moves in moves()) {
+        let mut story = play(moves, |_, _| {});
+        if let Some(deadline) = story.ticket.wake_at() {
+            story.now = story.now.max(deadline);
+            story.attempt(Input::Tick).unwrap();
+            prop_assert!(story.ticket.wake_at().is_none_or(|next| next > story.now));
+        }
     }
 
     #[test]

@@ -33,6 +33,10 @@ pub enum Rejection {
     },
     BadScore,
     NotClaimed,
+    NotQueued,
+    UnknownQueue {
+        queue: String,
+    },
     NotResolved,
     AlreadyPrivate,
     Blocked,
@@ -40,4 +44,10 @@ pub enum Rejection {
     MemoryFull,
     /// The turn was overtaken, lost its lease, or a human took over.
     StaleTurn,
+}
+
+impl Rejection {
+    pub(super) fn claimed_by(owner: &super::Agent) -> Self {
+        Self::ClaimedByOther { agent: owner.name.clone() }
+    }
 }

@@ -6,7 +6,7 @@ impl Step<'_> {
     pub(super) fn claim(&mut self, agent: Agent) -> Result<(), Rejection> {
         match &self.ticket.status {
             Status::Claimed { agent: owner } if owner.id == agent.id => {}
-            Status::Claimed { agent: owner } => return Err(claimed_by(owner)),
+            Status::Claimed { agent: owner } => return Err(Rejection::claimed_by(owner)),
             Status::Resolved { .. } => return Err(Rejection::AlreadyResolved),
             Status::Bot(_) | Status::Queued => self.take_over(agent),
         }
@@ -21,7 +21,18 @@ impl Step<'_> {
             Status::Resolved { followed_up_by, .. } => *followed_up_by = Some(agent.clone()),
             Status::Claimed { .. } => {}
         }
+        if let Some(handoff) = &mut self.ticket.handoff {
+            (handoff.target, handoff.quiet_at) = (None, None);
+        }
+        self.find_a_new_home();
+        self.prompt_with(text.as_str());
+        self.ticket.helped_by = Some(agent.clone());
         self.log(Event::AgentReplied { agent, text: text.into_string(), in_thread });
+    }
+
+    pub(super) fn amend(&mut self, agent: Agent, old: Option<String>, new: Option<Text>) {
+        self.log(Event::Amended { agent, old, new: new.map(Text::into_string) });
+        self.restart_model();
     }
 
     pub(super) fn note(&mut self, agent: Agent, text: Text) {
@@ -31,10 +42,9 @@ impl Step<'_> {
     pub(super) fn release(&mut self, agent: Agent) -> Result<(), Rejection> {
         let owner = self.ticket.assignee().ok_or(Rejection::NotClaimed)?;
         if owner.id != agent.id {
-            return Err(claimed_by(owner));
+            return Err(Rejection::claimed_by(owner));
         }
-        self.ticket.status = Status::Queued;
-        self.log(Event::Released { agent });
+        self.requeue(false);
         Ok(())
     }
 
@@ -52,6 +62,7 @@ impl Step<'_> {
             return Err(Rejection::AlreadyResolved);
         }
         self.take_over(to);
+        self.effects.push(Effect::TellStaff(self.ticket.seq));
         Ok(())
     }
 
@@ -74,6 +85,7 @@ impl Step<'_> {
         self.ticket.customer_name = None;
         self.ticket.account.id = None;
         self.ticket.subject.clear();
+        self.ticket.prompt.clear();
         self.ticket.checklist.clear();
         self.ticket.approvals.clear();
         self.ticket.thread = None;
@@ -86,13 +98,13 @@ impl Step<'_> {
             self.record_handoff(Route::default(), Reason::TakenOver);
         }
         if let Some(handoff) = &mut self.ticket.handoff {
-            handoff.claimed_at.get_or_insert(self.now);
+            handoff.waited.get_or_insert_with(|| {
+                self.rules.policy.working_time(&handoff.queue, handoff.at, self.now)
+            });
+            handoff.quiet_at = None;
         }
         self.ticket.status = Status::Claimed { agent: agent.clone() };
+        self.expect_a_reply();
         self.log(Event::Claimed { agent });
     }
-}
-
-fn claimed_by(owner: &Agent) -> Rejection {
-    Rejection::ClaimedByOther { agent: owner.name.clone() }
 }

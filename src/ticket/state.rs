@@ -1,11 +1,11 @@
 //! A ticket's current state. Its size does not grow with the conversation.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Account, Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Platform, Question, Seq,
-    Thread, TicketId,
+    Account, Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Logged, Platform, Question,
+    Seq, Target, Thread, TicketId, customer::subject_of,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,13 @@ pub struct Ticket {
     pub subject: String,
     /// The last one that the customer clearly wrote in, as a two-letter code.
     pub language: Option<String>,
+    /// Those of the team's topics that the customer has brought up.
+    pub topics: Vec<String>,
+    /// The end of what was last said to the customer, which says what a bare reply is.
+    pub prompt: String,
+    pub customer_spoke_last: bool,
+    /// The last agent who wrote to the customer.
+    pub helped_by: Option<Agent>,
     pub opened_at: Timestamp,
     /// When the customer last wrote.
     pub heard_at: Timestamp,
@@ -84,6 +91,8 @@ pub struct BotState {
     pub remind_at: Option<Timestamp>,
     /// How the ticket had ended before the message that is being answered.
     pub reopened_from: Option<Outcome>,
+    /// The customer has brought up a topic that the team keeps for people.
+    pub needs_a_person: bool,
     /// Answers that the customer said did not help.
     pub unhelpful: u8,
     /// A fingerprint of the last reply, and how many times in a row it was given.
@@ -125,12 +134,38 @@ pub struct Handoff {
     pub queue: String,
     pub priority: Priority,
     pub at: Timestamp,
-    pub claimed_at: Option<Timestamp>,
+    /// The working time until the first claim.
+    pub waited: Option<SignedDuration>,
+    /// `None` once staff have replied, or if the queue has none.
+    pub target: Option<Target>,
+    /// When the claim counts as gone quiet, while the customer waits for its owner.
+    pub quiet_at: Option<Timestamp>,
+    /// The ids of the agents who have let it go.
+    pub passed_by: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+impl Handoff {
+    /// Within a priority: by the time that is left, and then those without a target, oldest first.
+    pub fn place_in_line(&self) -> Timestamp {
+        const CENTURY: SignedDuration = SignedDuration::from_hours(100 * 365 * 24);
+        self.target.map_or(self.at + CENTURY, |target| target.due_at)
+    }
+
+    fn wake_at(&self) -> Option<Timestamp> {
+        let target = self.target.filter(|target| !target.missed);
+        target
+            .map(|target| target.remind_at.unwrap_or(target.due_at))
+            .into_iter()
+            .chain(self.quiet_at)
+            .min()
+    }
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Reason {
     Requested,
     NoAnswer,
@@ -140,6 +175,8 @@ pub enum Reason {
     /// The model judged that only staff can deal with it.
     NeedsStaff,
     Upset,
+    /// The customer brought up a topic that the team keeps for people.
+    Topic,
     /// An approved action was started, and nobody knows whether it happened.
     UnconfirmedAction,
     /// Staff have paused the bot.
@@ -150,7 +187,19 @@ pub enum Reason {
     Failure,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Priority {
@@ -189,6 +238,10 @@ impl Ticket {
             shared_with_colleagues: false,
             subject: String::new(),
             language: None,
+            topics: vec![],
+            prompt: String::new(),
+            customer_spoke_last: true,
+            helped_by: None,
             opened_at: now,
             heard_at: now,
             status: Status::Bot(BotState::default()),
@@ -237,6 +290,13 @@ impl Ticket {
         }
     }
 
+    /// The message that its subject is from.
+    pub fn question_in<'a>(&self, log: &'a [Logged]) -> Option<&'a Logged> {
+        log.iter().find(|logged| {
+            logged.event.customer_text().is_some_and(|text| subject_of(&text) == self.subject)
+        })
+    }
+
     /// What staff call the customer.
     pub fn customer_label(&self) -> String {
         match (&self.customer_name, self.customer.platform) {
@@ -244,6 +304,10 @@ impl Ticket {
             (None, Platform::Web) => format!("Visitor {:.6}", self.customer.id),
             (None, _) => self.customer.id.clone(),
         }
+    }
+
+    pub fn is_with_staff(&self) -> bool {
+        matches!(self.status, Status::Queued | Status::Claimed { .. })
     }
 
     pub fn is_resolved(&self) -> bool {
@@ -261,7 +325,14 @@ impl Ticket {
     /// When the ticket next needs an [`Input::Tick`](super::Input::Tick).
     pub fn wake_at(&self) -> Option<Timestamp> {
         let tools = self.approvals.iter().filter_map(|approval| approval.lease_until);
-        tools.chain(self.turn_lease()).chain(self.remind_at()).chain(self.idle_at()).min()
+        let staff =
+            self.handoff.as_ref().filter(|_| self.is_with_staff()).and_then(Handoff::wake_at);
+        tools
+            .chain(staff)
+            .chain(self.turn_lease())
+            .chain(self.remind_at())
+            .chain(self.idle_at())
+            .min()
     }
 
     pub(super) fn turn_lease(&self) -> Option<Timestamp> {

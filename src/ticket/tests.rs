@@ -6,37 +6,39 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::*;
 
-pub(super) struct Story {
+pub struct Story {
     pub ticket: Ticket,
     pub log: Vec<Logged>,
     pub now: Timestamp,
+    pub rules: Rules,
 }
 
-pub(super) fn rules() -> Rules {
+fn rules() -> Rules {
     Rules {
         idle_close: SignedDuration::from_hours(48),
         idle_notice: SignedDuration::from_hours(24),
         lease: SignedDuration::from_secs(8),
         hand_off_on_loop: true,
-        queue: "support".into(),
-        expected_wait: None,
+        policy: std::sync::Arc::new(
+            crate::handoff::Routing::new(&Default::default(), &Default::default()).unwrap(),
+        ),
     }
 }
 
-pub(super) fn said(text: &str) -> Said {
+pub fn said(text: &str) -> Said {
     Said::label(text)
 }
 
-pub(super) fn agent(name: &str) -> Agent {
+pub fn agent(name: &str) -> Agent {
     Agent::named(name).unwrap()
 }
 
-pub(super) fn answer(text: &str) -> TurnResult {
+pub fn answer(text: &str) -> TurnResult {
     let source = Source { id: "refunds".into(), title: "Refunds".into(), url: None };
     TurnResult::Reply(Reply { sources: vec![source], ..Reply::plain(text) })
 }
 
-pub(super) fn ask() -> TurnResult {
+pub fn ask() -> TurnResult {
     let choice =
         |label: &str, meaning| Choice { label: label.into(), description: "".into(), meaning };
     let question = Question {
@@ -48,7 +50,7 @@ pub(super) fn ask() -> TurnResult {
     TurnResult::Reply(Reply { questions: vec![question], ..Reply::plain("Not sure.") })
 }
 
-pub(super) fn pick(seq: Seq, label: &str) -> Input {
+pub fn pick(seq: Seq, label: &str) -> Input {
     Input::Answers {
         seq,
         answers: BTreeMap::from([("Which?".into(), said(label))]),
@@ -56,11 +58,11 @@ pub(super) fn pick(seq: Seq, label: &str) -> Input {
     }
 }
 
-pub(super) fn refund() -> Finding {
+pub fn refund() -> Finding {
     Finding::NeedsApproval(ToolCall { tool: "refund".into(), arguments: serde_json::json!({}) })
 }
 
-pub(super) fn review(seq: Seq, approved: bool) -> Input {
+pub fn review(seq: Seq, approved: bool) -> Input {
     Input::Review { agent: agent("a"), seq, approved }
 }
 
@@ -71,6 +73,7 @@ impl Story {
         let mut story = Self {
             ticket: Ticket::new(TicketId(uuid::Uuid::nil()), customer, now),
             log: vec![],
+            rules: rules(),
             now,
         };
         story.then(Input::Message(said("Where is my refund?")));
@@ -78,22 +81,22 @@ impl Story {
     }
 
     pub fn attempt(&mut self, input: Input) -> Result<Decision, Rejection> {
-        let decision = decide(&self.ticket, input, &rules(), self.now)?;
+        let decision = decide(&self.ticket, input, &self.rules, self.now)?;
         self.ticket = decision.ticket.clone();
         self.log.extend(decision.events.clone());
         Ok(decision)
     }
 
-    fn then(&mut self, input: Input) -> &mut Self {
+    pub fn then(&mut self, input: Input) -> &mut Self {
         self.attempt(input).unwrap();
         self
     }
 
-    fn bot(&mut self, result: TurnResult) -> &mut Self {
+    pub fn bot(&mut self, result: TurnResult) -> &mut Self {
         self.then(Input::TurnDone(self.ticket.epoch, result, vec![]))
     }
 
-    fn write(&mut self, text: &str) -> &mut Self {
+    pub fn write(&mut self, text: &str) -> &mut Self {
         self.then(Input::Message(said(text)))
     }
 
@@ -101,16 +104,16 @@ impl Story {
         self.then(Input::Feedback { solved, about: None })
     }
 
-    fn wait_hours(&mut self, hours: i64) -> &mut Self {
+    pub fn wait_hours(&mut self, hours: i64) -> &mut Self {
         self.now += SignedDuration::from_hours(hours);
         self.then(Input::Tick)
     }
 
-    fn refused(&mut self, input: Input) -> Rejection {
+    pub fn refused(&mut self, input: Input) -> Rejection {
         self.attempt(input).unwrap_err()
     }
 
-    fn reason(&self) -> Option<Reason> {
+    pub fn reason(&self) -> Option<Reason> {
         self.ticket.handoff.as_ref().map(|handoff| handoff.reason)
     }
 }

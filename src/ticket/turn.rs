@@ -60,6 +60,10 @@ impl Step<'_> {
         };
         match result {
             TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
+            TurnResult::DidNotHelp => {
+                self.log(Event::Rated { solved: false });
+                self.did_not_help();
+            }
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
             TurnResult::Reply(reply) => {
                 let next = self.ticket.seq + 1;
@@ -92,6 +96,8 @@ impl Step<'_> {
 
     fn say(&mut self, reply: Reply, small_talk: bool) {
         let questions = reply.questions.clone();
+        self.prompt_with(&reply.text);
+        questions.iter().for_each(|question| self.prompt_with(&question.text));
         let first = self.introduce();
         let seq = self.log(Event::BotReplied { reply, first, small_talk });
         if let Some(bot) = self.ticket.bot_mut() {

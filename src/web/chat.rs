@@ -1,4 +1,4 @@
-//! The customer's chat. A visitor is known by a secret cookie, and reaches only their own tickets.
+//! The customer's chat.
 
 use std::{collections::BTreeMap, net::SocketAddr};
 
@@ -6,8 +6,8 @@ use askama::Template;
 use axum::{
     Router,
     body::Bytes,
-    extract::{ConnectInfo, DefaultBodyLimit, FromRequestParts, State, rejection::BytesRejection},
-    http::{StatusCode, request::Parts},
+    extract::{ConnectInfo, DefaultBodyLimit, State, rejection::BytesRejection},
+    http::StatusCode,
     response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
 };
@@ -15,26 +15,26 @@ use axum_extra::extract::CookieJar;
 use serde::Deserialize;
 
 use super::{
-    cookie,
-    error::{Problem, Reply},
-    extract::{Form, Key, Query, TicketPath},
-    live::{self, After, View},
+    error::Reply,
+    extract::{Form, Key, Query},
+    live::{self, After},
     page::{download, render},
+    visitor::{self, Own, Visitor},
 };
 use crate::{
     html::{Audience, Bubble},
     memory,
-    runtime::{MAX_FILE_BYTES, Opening, Runtime, Upload, passes},
+    runtime::{MAX_FILE_BYTES, Opening, Runtime, Upload},
     ticket::{Customer, Input, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId},
-    wording::{ENGLISH, Wording},
+    wording::Wording,
 };
 
-const COOKIE: &str = "baton_visitor";
 const EARLIER_TICKETS: i64 = 20;
 
 pub fn routes() -> Router<Runtime> {
     Router::new()
         .route("/", get(resume))
+        .route("/embed", get(embed).post(visitor::identify))
         .route("/chat", get(welcome).post(open))
         .route("/chat/{id}", get(conversation))
         .route("/chat/{id}/live", get(updates))
@@ -45,39 +45,6 @@ pub fn routes() -> Router<Runtime> {
         .route("/chat/{id}/score", post(score))
         .route("/chat/{id}/transcript", get(transcript))
         .route("/chat/{id}/escalate", post(escalate))
-}
-
-/// A browser without the cookie is given a new one, and so has no tickets yet.
-struct Visitor {
-    customer: Customer,
-    jar: CookieJar,
-}
-
-impl FromRequestParts<Runtime> for Visitor {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
-        let jar = CookieJar::from_headers(&parts.headers);
-        let known = jar.get(COOKIE).map(|cookie| cookie.value().to_owned());
-        let secret = known.filter(|secret| secret.len() >= 32).unwrap_or_else(passes::secret);
-        let customer = Customer::new(Platform::Web, &passes::hash(&secret)[..32])?;
-        Ok(Self { customer, jar: jar.add(cookie::holding(COOKIE, secret, &runtime.settings)) })
-    }
-}
-
-/// The ticket in the path. Someone else's looks like one that does not exist.
-struct Own(Ticket);
-
-impl FromRequestParts<Runtime> for Own {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Reply<Self> {
-        let visitor = Visitor::from_request_parts(parts, runtime).await?;
-        let TicketPath(id) = TicketPath::from_request_parts(parts, runtime).await?;
-        let ticket =
-            Some(runtime.ticket(id).await?).filter(|ticket| ticket.customer == visitor.customer);
-        Ok(Self(ticket.ok_or(Rejection::UnknownTicket)?))
-    }
 }
 
 #[derive(Template)]
@@ -129,35 +96,43 @@ async fn welcome(
     visitor: Visitor,
 ) -> Reply<(CookieJar, Html<String>)> {
     let earlier = runtime.store.tickets_of(&visitor.customer, EARLIER_TICKETS).await?;
-    Ok((visitor.jar, render(&Welcome { earlier, words: ENGLISH })?))
+    Ok((
+        visitor.jar,
+        render(&Welcome {
+            earlier,
+            words: Wording::in_language(visitor.language.unwrap_or("en")),
+        })?,
+    ))
 }
 
 async fn conversation(State(runtime): State<Runtime>, Own(ticket): Own) -> Reply<Html<String>> {
     render(&Conversation::load(&runtime, ticket, 0).await?)
 }
 
-struct Updates {
-    runtime: Runtime,
-    id: TicketId,
-    after: Seq,
-}
+#[derive(Template)]
+#[template(path = "chat_embed.html")]
+struct Embed;
 
-impl View for Updates {
-    async fn render(&mut self) -> Reply<String> {
-        let page =
-            Conversation::load(&self.runtime, self.runtime.ticket(self.id).await?, self.after)
-                .await?;
-        self.after = page.ticket.seq;
-        Ok(format!("{}{}{}", page.as_messages(), page.as_state(), page.as_controls()))
-    }
+/// Where the widget's frame begins. It passes on who is signed in to the site around it, if anyone.
+async fn embed() -> Reply<Html<String>> {
+    render(&Embed)
 }
 
 async fn updates(
     State(runtime): State<Runtime>,
-    Own(ticket): Own,
+    Own(Ticket { id, .. }): Own,
     Query(After { after }): Query<After>,
 ) -> Response {
-    live::stream(runtime.watch(ticket.id), Updates { runtime, id: ticket.id, after })
+    live::stream(runtime.watch(id), after, move |after| {
+        let runtime = runtime.clone();
+        async move {
+            let page = Conversation::load(&runtime, runtime.ticket(id).await?, after).await?;
+            Ok((
+                format!("{}{}{}", page.as_messages(), page.as_state(), page.as_controls()),
+                page.ticket.seq,
+            ))
+        }
+    })
 }
 
 #[derive(Deserialize)]
@@ -175,8 +150,14 @@ async fn open(
     // Anyone can become a new visitor by dropping the cookie, so this limit goes by address.
     runtime.admit(&Customer::new(Platform::Web, &peer.ip().to_string())?)?;
     let key = key.scoped(&visitor.customer);
-    let opened =
-        runtime.open(Opening::private(visitor.customer, memory::hear(&typed.text)?), key).await?;
+    let mut said = memory::hear(&typed.text)?;
+    said.language = said.language.or(visitor.language);
+    let opening = Opening {
+        customer_name: visitor.name,
+        account: visitor.account,
+        ..Opening::private(visitor.customer, said)
+    };
+    let opened = runtime.open(opening, key).await?;
     Ok((visitor.jar, to_ticket(opened.ticket)))
 }
 

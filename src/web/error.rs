@@ -61,6 +61,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         Rejection::TextTooLong { .. } => StatusCode::PAYLOAD_TOO_LARGE,
         Rejection::EmptyText
         | Rejection::BadScore
+        | Rejection::UnknownQueue { .. }
         | Rejection::BadName { .. }
         | Rejection::MissingAnswer { .. }
         | Rejection::UnknownQuestion { .. } => StatusCode::UNPROCESSABLE_ENTITY,
@@ -71,6 +72,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::AlreadyResolved
         | Rejection::ClaimedByOther { .. }
         | Rejection::NotResolved
+        | Rejection::NotQueued
         | Rejection::AlreadyPrivate
         | Rejection::MemoryFull
         | Rejection::Shadow

@@ -21,25 +21,25 @@ pub struct After {
     pub after: Seq,
 }
 
-pub trait View: Send + 'static {
-    /// New messages, and the parts of the page that may have changed.
-    fn render(&mut self) -> impl Future<Output = Reply<String>> + Send;
-}
-
-/// Ends when the view fails, as when a session has run out. The browser then reconnects.
-pub fn stream(watch: Watch, view: impl View) -> Response {
+/// `view` gives the new messages and the parts of the page that may have changed, and the last
+/// message that the page then has. The stream ends when it fails, as when a session has run out.
+pub fn stream<F>(watch: Watch, after: Seq, view: impl Fn(Seq) -> F + Send + 'static) -> Response
+where
+    F: Future<Output = Reply<(String, Seq)>> + Send,
+{
     let events = stream::unfold(
-        (watch, view, None),
-        async |(mut watch, mut view, last): (_, _, Option<String>)| {
+        (watch, view, after, None),
+        async |(mut watch, view, mut after, last): (_, _, _, Option<String>)| {
             loop {
                 if last.is_some() {
                     tokio::time::sleep(PAUSE).await;
                     watch.changed().await.then_some(())?;
                 }
-                let html = view.render().await.ok()?;
+                let html;
+                (html, after) = view(after).await.ok()?;
                 if last.as_ref() != Some(&html) {
                     let event = Event::default().json_data(&html).ok()?;
-                    return Some((Ok::<_, Infallible>(event), (watch, view, Some(html))));
+                    return Some((Ok::<_, Infallible>(event), (watch, view, after, Some(html))));
                 }
             }
         },

@@ -9,9 +9,12 @@ mod extract;
 mod live;
 mod page;
 mod sign_in;
+mod visitor;
+
+use std::sync::LazyLock;
 
 use axum::{
-    Router,
+    Extension, Router,
     extract::DefaultBodyLimit,
     http::{HeaderName, HeaderValue, StatusCode, header},
     middleware,
@@ -26,21 +29,23 @@ use crate::runtime::Runtime;
 /// Room for the longest allowed text, even with every character escaped.
 const BODY_LIMIT: usize = 1 << 20;
 
-const SAFETY_HEADERS: [(HeaderName, &str); 4] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    ),
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'";
+const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "no-referrer"),
     (header::CACHE_CONTROL, "no-store"),
 ];
 
 pub fn router(runtime: Runtime, metrics: PrometheusHandle) -> Router {
-    let pages = Router::new().merge(chat::routes()).merge(desk::routes()).merge(sign_in::routes());
+    let framers = Framers::new(&runtime.settings.chat.origins);
+    let embeddable = middleware::map_response(move |response: Response| {
+        std::future::ready((Extension(framers.clone()), response))
+    });
     Router::new()
         .merge(api::routes(&runtime, metrics))
-        .merge(page::serve(pages))
+        .merge(page::guarded(chat::routes()).layer(embeddable))
+        .merge(page::guarded(desk::routes().merge(sign_in::routes())))
+        .merge(page::assets())
         .fallback(async || {
             Problem::new(StatusCode::NOT_FOUND, "not_found", "There is no such route.")
         })
@@ -70,7 +75,26 @@ pub fn install_metrics() -> anyhow::Result<PrometheusHandle> {
     Ok(handle)
 }
 
+/// On a response, a content security policy that lets these sites show it in a frame.
+#[derive(Clone)]
+struct Framers(HeaderValue);
+
+impl Framers {
+    fn new(origins: &[url::Url]) -> Self {
+        let origins: Vec<_> =
+            origins.iter().map(|url| url.origin().ascii_serialization()).collect();
+        let allowed = if origins.is_empty() { "'none'".into() } else { origins.join(" ") };
+        Self(
+            HeaderValue::try_from(format!("{POLICY}; frame-ancestors {allowed}"))
+                .expect("an origin is ASCII"),
+        )
+    }
+}
+
 async fn add_safety_headers(mut response: Response) -> Response {
+    static NOBODY: LazyLock<Framers> = LazyLock::new(|| Framers::new(&[]));
+    let Framers(policy) = response.extensions_mut().remove().unwrap_or_else(|| NOBODY.clone());
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, policy);
     for (name, value) in SAFETY_HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -16,9 +16,12 @@ use crate::{
     runtime::Runtime,
 };
 
-const ASSETS: [(&str, &str, &str); 3] = [
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const ASSETS: [(&str, &str, &str); 5] = [
+    ("/widget.js", SCRIPT, include_str!("assets/widget.js")),
+    ("/assets/desk.js", SCRIPT, include_str!("assets/desk.js")),
     ("/assets/baton.css", "text/css; charset=utf-8", STYLE),
-    ("/assets/baton.js", "text/javascript; charset=utf-8", include_str!("assets/baton.js")),
+    ("/assets/baton.js", SCRIPT, include_str!("assets/baton.js")),
     ("/assets/icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
 ];
 
@@ -28,13 +31,21 @@ struct ProblemPage<'a> {
     problem: &'a Problem,
 }
 
-pub fn serve(pages: Router<Runtime>) -> Router<Runtime> {
-    ASSETS.into_iter().fold(
-        pages.layer(middleware::from_fn(guard)),
-        |router, (path, kind, body)| {
-            router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], body)))
-        },
-    )
+/// The answer to a form with `data-fills`: text for that box, and a remark to show beside it.
+#[derive(serde::Serialize)]
+pub struct Filling {
+    pub text: String,
+    pub remark: String,
+}
+
+pub fn guarded(pages: Router<Runtime>) -> Router<Runtime> {
+    pages.layer(middleware::from_fn(guard))
+}
+
+pub fn assets() -> Router<Runtime> {
+    ASSETS.into_iter().fold(Router::new(), |router, (path, kind, body)| {
+        router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], body)))
+    })
 }
 
 pub fn render(page: &impl Template) -> Reply<Html<String>> {

@@ -8,7 +8,7 @@ use axum::{
     routing::{get, post},
 };
 use axum_extra::extract::CookieJar;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{
     cookie,
@@ -16,36 +16,47 @@ use super::{
     extract::Path,
 };
 use crate::{
+    handoff::{Member, Role},
     runtime::{Runtime, passes},
     store::{Changes, Commit, PassKind},
-    ticket::Agent,
 };
 
 pub const DEFAULT_AGENT: &str = "Support";
 const COOKIE: &str = "baton_staff";
-const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 pub fn routes() -> Router<Runtime> {
     Router::new().route("/sign-in/{secret}", get(sign_in)).route("/sign-out", post(sign_out))
 }
 
 /// A signed-in staff member.
+#[derive(Clone)]
 pub struct Staff {
-    pub agent: Agent,
+    pub me: Member,
     session: String,
 }
 
 impl Staff {
     async fn find(runtime: &Runtime, session: String) -> Reply<Self> {
         match runtime.store.pass_holder(PassKind::Session, &session, Timestamp::now()).await? {
-            Some(agent) => Ok(Self { agent, session }),
+            Some(me) => Ok(Self { me, session }),
             None => Err(sign_in_needed("This page is for staff.")),
         }
     }
 
     /// For pages that stay open, which must stop updating when the session ends.
-    pub async fn still_signed_in(&self, runtime: &Runtime) -> Reply<()> {
-        Self::find(runtime, self.session.clone()).await.map(drop)
+    pub async fn again(&self, runtime: &Runtime) -> Reply<Self> {
+        Self::find(runtime, self.session.clone()).await
+    }
+
+    pub fn must_be(&self, role: Role) -> Reply<()> {
+        let refusal = || {
+            Problem::new(
+                StatusCode::FORBIDDEN,
+                "role_needed",
+                format!("This needs the role {role}. An admin can give it, under Team."),
+            )
+        };
+        (self.me.role >= role).then_some(()).ok_or_else(refusal)
     }
 }
 
@@ -65,15 +76,17 @@ async fn sign_in(
     jar: CookieJar,
 ) -> Reply<(CookieJar, Redirect)> {
     let (link, session, now) = (passes::hash(link), passes::secret(), Timestamp::now());
-    if let Some(agent) = runtime.store.pass_holder(PassKind::Link, &link, now).await? {
+    if let Some(Member { agent, .. }) =
+        runtime.store.pass_holder(PassKind::Link, &link, now).await?
+    {
         let mut changes = Changes::default();
         changes.revoke_pass(&link);
         changes.grant_pass(
             PassKind::Session,
             &passes::hash(&session),
             &agent,
-            now + SESSION_LIFE,
-        )?;
+            now + runtime.settings.desk.session.signed(),
+        );
         if runtime.store.commit(changes).await? == Commit::Done {
             return Ok((
                 jar.add(cookie::holding(COOKIE, session, &runtime.settings)),
@@ -88,6 +101,7 @@ async fn sign_in(
 async fn sign_out(State(runtime): State<Runtime>, staff: Staff) -> Reply<Redirect> {
     let mut changes = Changes::default();
     changes.revoke_pass(&staff.session);
+    changes.set_available(&staff.me.agent, false);
     let _ = runtime.store.commit(changes).await?;
     Ok(Redirect::to("/desk"))
 }

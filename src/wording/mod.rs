@@ -8,10 +8,10 @@ use std::{borrow::Cow, collections::HashMap};
 use fluent_templates::{
     LanguageIdentifier, Loader, fluent_bundle::FluentValue, langid, static_loader,
 };
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 pub use transcript::{Message, Sender};
 
-use crate::ticket::{FactKind, Reason, Rejection, Ticket, ToolCall, ToolResult};
+use crate::ticket::{FactKind, Reason, Rejection, Ticket, ToolCall, ToolResult, Wait};
 
 static_loader! {
     static LOCALES = {
@@ -32,6 +32,17 @@ impl Wording {
     /// In the customer's language.
     pub fn of(ticket: &Ticket) -> Self {
         ticket.language.as_deref().map_or(ENGLISH, Self::in_language)
+    }
+
+    /// The first of a browser's `Accept-Language` that Baton has words for.
+    pub fn preferred(header: &str) -> Option<&'static str> {
+        let known = |wanted: &str| {
+            LOCALES
+                .locales()
+                .map(|locale| locale.language.as_str())
+                .find(|code| wanted.trim().split(['-', ';']).next() == Some(code))
+        };
+        header.split(',').find_map(known)
     }
 
     pub fn in_language(code: &str) -> Self {
@@ -69,6 +80,7 @@ impl Wording {
             Rejection::MissingAnswer { question } | Rejection::UnknownQuestion { question } => {
                 self.fill(&id, [("question", question.into())])
             }
+            Rejection::UnknownQueue { queue } => self.fill(&id, [("queue", queue.into())]),
             Rejection::ClaimedByOther { agent } => self.fill(&id, [("agent", agent.into())]),
             _ => self.say(&id),
         }
@@ -119,6 +131,26 @@ impl Wording {
 
     pub fn fact_kind(&self, kind: FactKind) -> String {
         self.say(&format!("fact-{kind}"))
+    }
+
+    pub fn wait(&self, wait: &Wait, now: Timestamp) -> String {
+        match wait {
+            Wait::Unknown => self.say("wait-unknown"),
+            Wait::Within(usual) => {
+                self.fill("wait-known", [("wait", self.duration(*usual).into())])
+            }
+            Wait::UntilOpening(opening) => {
+                let [time, date] =
+                    ["%R %Z", "%F"].map(|format| opening.strftime(format).to_string().into());
+                let wait = self.duration(opening.timestamp().duration_since(now)).into();
+                self.fill("wait-closed", [("wait", wait), ("time", time), ("date", date)])
+            }
+        }
+    }
+
+    /// The name of the customer's language, for staff.
+    pub fn language_of(&self, ticket: &Ticket) -> String {
+        self.say(&format!("language-{}", Self::of(ticket).language()))
     }
 
     /// Rounded up, in the largest unit that reads naturally.

@@ -1,6 +1,6 @@
 //! The customer's side of the log. Whatever this leaves out, no channel shows to a customer.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Wording;
@@ -86,16 +86,20 @@ impl Wording {
             Event::InvitedDetails => {
                 Message { offers_human: true, ..plain(Sender::Bot, self.say("invite-details")) }
             }
-            Event::HandedOff { handoff, reply, expected_wait, first } => {
-                from_bot(self.handed_off(handoff.reason, reply.clone(), *expected_wait), *first)
-            }
+            Event::HandedOff { reason, reply, wait, first } => from_bot(
+                self.handed_off(*reason, reply.clone(), &self.wait(wait, logged.at)),
+                *first,
+            ),
             Event::AgentReplied { agent, text, .. } => {
                 Message { name: Some(agent.name.clone()), ..plain(Sender::Agent, text.clone()) }
             }
             Event::WentPrivate => Message { offers_human: true, ..notice("went-private", "") },
             Event::Reminded => Message { offers_human: true, ..notice("idle-reminder", "") },
             Event::Claimed { agent } => notice("claimed", &agent.name),
-            Event::Released { agent } => notice("released", &agent.name),
+            Event::Released { .. } => notice("released", ""),
+            Event::HandedBack { agent } => {
+                Message { offers_human: true, ..notice("handed-back", &agent.name) }
+            }
             Event::Resolved { by, .. } => match by {
                 Closer::Customer => notice("resolved-by-customer", ""),
                 Closer::Agent(agent) => notice("resolved-by-agent", &agent.name),
@@ -107,6 +111,10 @@ impl Wording {
             | Event::Scored { .. }
             | Event::Pinned(_)
             | Event::Noted { .. }
+            | Event::Moved { .. }
+            | Event::NearlyDue
+            | Event::MissedTarget { .. }
+            | Event::Amended { .. }
             | Event::Reopened
             | Event::Retracted
             | Event::Undelivered { .. }
@@ -120,16 +128,7 @@ impl Wording {
         })
     }
 
-    fn handed_off(
-        &self,
-        reason: Reason,
-        reply: Option<Reply>,
-        wait: Option<SignedDuration>,
-    ) -> Reply {
-        let wait = match wait {
-            Some(wait) => self.fill("wait-known", [("wait", self.duration(wait).into())]),
-            None => self.say("wait-unknown"),
-        };
+    fn handed_off(&self, reason: Reason, reply: Option<Reply>, wait: &str) -> Reply {
         let notice = format!("{} {wait}", self.say("handoff-notice"));
         match reply {
             Some(reply) => {

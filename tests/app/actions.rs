@@ -114,6 +114,6 @@ async fn a_crash_never_runs_an_action_again(database: Database) {
     assert!(text(&ticket.reply_after(seq(&asked)).await["text"]).starts_with("I couldn't confirm"));
     let card = ticket.card().await;
     assert_eq!(card["reason"], "unconfirmed_action");
-    assert!(text(&card["summary"]).contains("Check whether it happened."));
+    assert!(card["tried"].to_string().contains("Check whether it happened."));
     assert_eq!(shop.calls().len(), 1);
 }

@@ -33,9 +33,12 @@ async fn init_writes_settings_that_pass_and_overwrites_nothing() {
             .1
             .contains("client_id=42&scope=bot+applications.commands&permissions=395137108992")
     );
-    assert_eq!(
-        output(&setup, &["--config", "baton.toml", "check"]),
-        (Some(0), "ok    database\nok    knowledge\n".into())
+    let (code, printed) = output(&setup, &["--config", "baton.toml", "check"]);
+    assert!(
+        code == Some(0)
+            && printed.ends_with("ok    knowledge\n")
+            && printed.contains("Reset your password"),
+        "{printed}"
     );
     assert!(setup.failure(&["init", "slack"]).contains("could not create baton.toml"));
 }
@@ -45,7 +48,7 @@ async fn an_unreadable_document_is_a_fault() {
     let setup = Setup::new(Sqlite).await.set("BATON_KNOWLEDGE__PATH", ".");
     std::fs::write(setup.path("good.md"), "Text.").unwrap();
     std::fs::write(setup.path("faq.jsonl"), "{").unwrap();
-    fails_with(&setup, &["FAIL  knowledge: faq.jsonl, line 1"]);
+    fails_with(&setup, &["FAIL  knowledge: faq.jsonl: line 1"]);
 }
 
 async fn the_model_is_really_called(provider: Provider) {
@@ -61,6 +64,10 @@ async fn slack_faults_are_all_named() {
     let slack = Slack::start();
     let setup = slack.configure(Setup::new(Sqlite).await);
     assert_eq!(output(&setup, &["check"]).0, Some(0));
+    fails_with(
+        &setup.clone().set("BATON_SLACK__QUEUE_CHANNEL", "CGUESTS"),
+        &["guest can read the cards"],
+    );
     let wrong = [
         ("QUEUE_CHANNEL", "CPUBLIC"),
         ("SUPPORT_CHANNEL", "CMISSING"),
@@ -95,5 +102,7 @@ async fn a_discord_queue_that_customers_can_read_is_a_fault() {
     };
     overwrite(text(&discord.state["bot"]), json!({"type": 1, "allow": 1024, "deny": 0})).await;
     overwrite(text(&discord.state["guild"]), json!({"type": 0, "allow": 0, "deny": 1024})).await;
-    assert!(!output(&setup, &["check"]).1.contains("customers can read"));
+    assert!(!output(&setup, &["check"]).1.contains("can read"));
+    overwrite(discord.user("alice"), json!({"type": 1, "allow": 1024, "deny": 0})).await;
+    fails_with(&setup, &["alice can read the cards"]);
 }

@@ -132,11 +132,13 @@ async fn a_discord_ticket_survives_a_crash_at_every_step() {
     serve_if_doomed().await;
     let discord = Simcord::start();
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
-    let setup = discord.configure(Setup::new(Database::Sqlite).await);
+    let setup = discord
+        .configure(Setup::new(Database::Sqlite).await)
+        .set("BATON_TICKETS__MERGE_WITHIN", "1ms");
     for step in 1..400 {
         let mut doomed = Doomed::start(&setup, step);
         let thread = discord.write("alice", support, UNKNOWN).await;
-        eventually("the notice and the card", async || {
+        eventually(&format!("the notice and the card at step {step}"), async || {
             doomed.restart_if_dead();
             let cards = discord.posts(queue).await.len() as i64;
             (cards >= step && !discord.posts(&thread).await.is_empty()).then_some(())

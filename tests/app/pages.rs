@@ -4,12 +4,18 @@ use reqwest::{Client, Method, RequestBuilder, header};
 use serde_json::json;
 
 use crate::support::{
-    Database, Server, UNKNOWN,
+    Database, Server, Setup, UNKNOWN,
     api::{Response, Ticket, text},
     chat::browse,
+    eventually,
 };
 
-on_both_databases!(a_visitor_reaches_only_their_own_ticket, a_sign_in_link_works_once);
+on_both_databases!(
+    a_visitor_reaches_only_their_own_ticket,
+    a_sign_in_link_works_once,
+    each_role_reaches_only_its_own_pages,
+    search_finds_words_and_names_as_text
+);
 
 /// The cookie that a response sets, and where it leads.
 async fn arrive(request: RequestBuilder) -> (String, String) {
@@ -83,4 +89,68 @@ async fn a_sign_in_link_works_once(database: Database) {
         .await
         .expect(303);
     Response::of(browse(Method::GET, &server.desk, &session)).await.expect(401);
+}
+
+async fn each_role_reaches_only_its_own_pages(database: Database) {
+    let server = Server::start(database).await;
+    let sign_in = async |setup: &Setup, role: &str| {
+        let link = setup
+            .clone()
+            .set("BATON_PUBLIC_URL", &server.url)
+            .run(&["sign-in", role, "--role", role])
+            .stdout;
+        arrive(browse(Method::GET, String::from_utf8(link).unwrap().trim(), "")).await.0
+    };
+    for (role, expected) in [
+        ("agent", [200, 403, 403, 403, 403]),
+        ("manager", [200, 200, 303, 403, 403]),
+        ("admin", [200, 200, 303, 303, 200]),
+    ] {
+        let cookie = sign_in(&server.setup, role).await;
+        let get = |path| browse(Method::GET, &format!("{}/desk{path}", server.url), &cookie);
+        let post = |path, form: &[(&str, &str)]| {
+            browse(Method::POST, &format!("{}/desk{path}", server.url), &cookie).form(form)
+        };
+        let requests = [
+            get(""),
+            get("/counts"),
+            post("/team", &[("id", "agent"), ("action", "away")]),
+            post("/team", &[("id", "agent"), ("action", "role"), ("role", "admin")]),
+            post("/team/links", &[("name", "Support")]),
+        ];
+        assert_eq!(
+            futures_util::future::join_all(requests.map(Response::of))
+                .await
+                .iter()
+                .map(|r| r.status)
+                .collect::<Vec<_>>(),
+            expected,
+            "{role}"
+        );
+    }
+
+    let brief = Setup::new(database).await.set("BATON_DESK__SESSION", "200ms").start();
+    let (session, _) = arrive(browse(Method::GET, &brief.desk, "")).await;
+    eventually("the session to expire", async || {
+        (Response::of(browse(Method::GET, &format!("{}/desk", brief.url), &session)).await.status
+            == 401)
+            .then_some(())
+    })
+    .await;
+}
+
+async fn search_finds_words_and_names_as_text(database: Database) {
+    let server = Server::start(database).await;
+    let (session, _) = arrive(browse(Method::GET, &server.desk, "")).await;
+    let ticket = server.api.open("Jo_B", "The \"Über\" tent is 100% wet").await;
+    server.api.open("JoxB", "It is 1000 wet").await;
+    for phrase in ["\"Über\" TENT", "100%", "jo_b", &ticket.id[26..]] {
+        let page = Response::of(
+            browse(Method::GET, &format!("{}/desk/search", server.url), &session)
+                .query(&[("q", phrase)]),
+        )
+        .await
+        .expect(200);
+        assert!(text(&page).contains(&ticket.id) && !text(&page).contains("1000 wet"), "{phrase}");
+    }
 }

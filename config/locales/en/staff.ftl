@@ -8,6 +8,7 @@ reason-loop = The bot was repeating itself
 reason-needs_staff = Only staff can deal with it
 reason-upset = The customer is upset
 reason-unconfirmed_action = An approved action may or may not have happened
+reason-topic = A topic that is kept for people
 reason-paused = The bot is paused
 reason-taken_over = Staff stepped in
 reason-failure = The bot could not reply
@@ -19,15 +20,36 @@ summary-added = Added: { $text }
 summary-corrected = Corrected to: { $text }
 summary-chose = Chose: { $text }
 summary-omitted = ({ $count } more in the transcript)
-summary-answered = The bot answered from "{ $title }".
 summary-said = The bot said: { $text }
-summary-offered = The bot offered: { $labels }.
-summary-unhelpful = That did not solve it.
-summary-solved = That solved it.
 summary-agent = { $agent } replied: { $text }
+
+## What was tried, and what is open
+
+tried-answer = Answered from "{ $text }".
+tried-offer = Offered: { $text }.
+tried-unrated = Not rated.
+tried-unpicked = Nothing was picked.
+tried-picked = One was picked.
+tried-none-fitted = None fitted.
+tried-solved = That solved it.
+tried-unhelpful = That did not solve it.
+open-message = Reply to: { $text }
+
+## Languages
+
+language-en = English
+language-es = Spanish
+language-pt = Portuguese
+language-fr = French
+language-de = German
+language-it = Italian
+language-ar = Arabic
 
 ## Facts
 
+fact-name = Name
+fact-birth = Born
+fact-staff = By staff
 fact-email = Email
 fact-phone = Phone
 fact-link = Link
@@ -65,6 +87,13 @@ card-customer = Customer
 card-queue = Queue
 card-facts = Pinned facts
 card-checklist = Checklist
+card-tried = Tried
+card-open = Open
+card-language = Language
+card-memory = Memory
+card-earlier = Earlier tickets
+card-hand-back = Back to the bot
+card-move = Move to a queue…
 card-more-facts = … and { $count } more in the desk
 card-claim = Claim
 card-release = Release
@@ -86,9 +115,14 @@ file-not-kept = { $name }, not kept
 
 ## Commands
 
+command-ticket = Staff: work the ticket in this thread
 command-claim = Staff: claim this ticket
 command-release = Staff: put this ticket back in the queue
 command-transfer = Staff: give this ticket to a colleague
+command-move = Staff: move this ticket to another queue, by name
+command-handback = Staff: give this ticket back to the bot
+command-available = Staff: let tickets be assigned to you
+command-away = Staff: stop tickets being assigned to you
 command-note = Staff: add a note that the customer cannot see
 command-canned = Staff: send a saved reply, by name
 command-resolve = Staff: resolve this ticket
@@ -122,6 +156,16 @@ note-by = Note by { $agent }
 remark-unhelpful = The customer said that this did not solve it.
 remark-scored = The customer gave { $score } out of 5.
 remark-released = { $agent } put the ticket back in the queue.
+remark-quiet = { $agent } did not reply in time, so the ticket is back in the queue.
+remark-moved = { $agent } moved the ticket to the queue { $queue }.
+remark-nearly-due = The first reply is nearly due.
+remark-missed = The target of the queue { $queue } was missed.
+remark-assigned = This ticket is now yours.
+remark-pinned = { $agent } pinned: { $new }
+remark-unpinned = { $agent } struck out: { $old }
+remark-corrected = { $agent } corrected { $old } to: { $new }
+refused-not_queued = This ticket is no longer waiting.
+refused-unknown_queue = There is no queue named "{ $queue }".
 remark-undelivered = A message could not be delivered: { $cause }
 
 ## Shadow mode

@@ -1,5 +1,6 @@
 //! The team's own tools, as HTTP calls or on MCP servers. Baton says who the customer is, never the model.
 
+mod accounts;
 mod http;
 mod identity;
 mod mcp;
@@ -7,6 +8,7 @@ mod settings;
 
 use std::{collections::BTreeMap, time::Duration};
 
+pub use accounts::Lookup;
 pub use identity::Identity;
 use reqwest::header::{HeaderMap, HeaderValue};
 use serde_json::Value;
@@ -26,7 +28,7 @@ pub struct Business {
     /// The MCP servers that could not be reached, and why.
     pub problems: Vec<String>,
     http: reqwest::Client,
-    accounts: Accounts,
+    lookup: Option<Lookup>,
     tools: BTreeMap<String, BusinessTool>,
 }
 
@@ -77,15 +79,7 @@ impl Business {
                 }
             }
         }
-        let http =
-            reqwest::Client::builder().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none());
-        // A repeat by the client could run an action twice.
-        Ok(Self {
-            http: http.retry(reqwest::retry::never()).build()?,
-            accounts: accounts.clone(),
-            tools,
-            problems,
-        })
+        Ok(Self { http: client()?, lookup: Lookup::new(accounts)?, tools, problems })
     }
 
     /// As the model sees them: without the arguments that Baton fills in.
@@ -158,6 +152,13 @@ impl Business {
             other => other,
         }
     }
+}
+
+fn client() -> reqwest::Result<reqwest::Client> {
+    let http =
+        reqwest::Client::builder().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none());
+    // A repeat by the client could run an action twice.
+    http.retry(reqwest::retry::never()).build()
 }
 
 /// Nothing was sent, so nothing happened. The cause is for the log, not for the model.

@@ -7,12 +7,7 @@ use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use super::{HAND_OFF, MEMORY};
-use crate::{
-    agent::{Queue, business::Business},
-    model::Tool,
-    pattern,
-    wording::clip,
-};
+use crate::{agent::business::Business, model::Tool, pattern, wording::clip};
 
 const BUILT_IN: &str = include_str!("../../../config/prompts/tools.json");
 
@@ -28,10 +23,10 @@ struct Slot {
 }
 
 impl Toolbox {
-    pub fn new(business: &Business, queues: &BTreeMap<String, Queue>) -> anyhow::Result<Self> {
+    pub fn new(business: &Business, queues: &BTreeMap<String, String>) -> anyhow::Result<Self> {
         let mut built_in: Vec<Tool> = serde_json::from_str(BUILT_IN)?;
         for tool in built_in.iter_mut().filter(|tool| tool.name == HAND_OFF) {
-            let uses = queues.iter().map(|(name, queue)| format!("{name}: {}", queue.description));
+            let uses = queues.iter().map(|(name, description)| format!("{name}: {description}"));
             let queue = &mut tool.input_schema["properties"]["queue"];
             queue["enum"] = json!(queues.keys().collect::<Vec<_>>());
             if queues.len() > 1 {

@@ -22,6 +22,8 @@ pub async fn clicked(runtime: &Runtime, click: Click<'_>) -> Result<Response, Er
         (Action::Claim, _) => Input::Claim(agent),
         (Action::Release, _) => Input::Release(agent),
         (Action::Resolve, _) => Input::Resolve(agent),
+        (Action::HandBack, _) => Input::HandBack(agent),
+        (Action::Move, _) => Input::Move { agent, queue: picked.to_owned() },
         (Action::Reopen, _) => Input::Reopen(agent),
         (Action::Transfer, _) => match whom.and_then(|whom| whom.agent) {
             Some(colleague) => Input::Transfer(colleague),

@@ -84,7 +84,9 @@ impl Discord {
         {
             return Ok(true);
         }
-        Ok(inbound::ticket_of(runtime, Platform::Discord, &thread.id.to_string()).await?.is_some())
+        Ok(inbound::ticket_id_of(&runtime.store, Platform::Discord, &thread.id.to_string())
+            .await?
+            .is_some())
     }
 
     /// A ticket's thread that is not active is archived, yet to be opened, or was deleted.

@@ -1,8 +1,11 @@
 //! What is wrong with how the bot is set up on Discord.
 
-use serenity::all::{ApplicationFlags, GuildChannel, Member, Permissions, RoleId, UserId};
+use serenity::all::{
+    ApplicationFlags, GuildChannel, Member, PermissionOverwriteType, Permissions, RoleId, UserId,
+};
 
 use super::{Discord, Server, forum};
+use crate::ticket::Platform;
 
 const IN_QUEUE: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
@@ -39,8 +42,35 @@ impl Discord {
             faults.extend(
                 self.faults_in(server, &self.http.get_member(server.guild.id, self.bot).await?),
             );
+            faults.extend(self.outsiders_let_in(server).await);
         }
         Ok(faults)
+    }
+
+    /// A channel can also be opened to one member, whatever their roles.
+    async fn outsiders_let_in(&self, server: &Server) -> Vec<String> {
+        let (queues, mut faults) = (self.settings.staff_channels(Platform::Discord), vec![]);
+        for channel in
+            server.channels.iter().filter(|channel| queues.contains(&channel.id.to_string()))
+        {
+            for overwrite in channel
+                .permission_overwrites
+                .iter()
+                .filter(|overwrite| overwrite.allow.view_channel())
+            {
+                if let PermissionOverwriteType::Member(user) = overwrite.kind
+                    && let Ok(member) = self.http.get_member(server.guild.id, user).await
+                    && !member.user.bot
+                    && !member.roles.contains(&server.staff)
+                {
+                    faults.push(format!(
+                        "{} can read the cards in #{}. Remove them, or give them the staff role",
+                        member.user.name, channel.name
+                    ));
+                }
+            }
+        }
+        faults
     }
 
     /// The faults that keep Baton from starting.
@@ -56,7 +86,7 @@ impl Discord {
             .support_channels()
             .into_iter()
             .map(|channel| channel.id)
-            .chain(self.staff_channels());
+            .chain(self.settings.staff_channels(Platform::Discord));
         let unknown = named.filter(|id| !exists(id)).map(|id| {
             format!(
                 "{id} is not a channel of a server in the [discord] settings. Copy its id again"
@@ -66,10 +96,6 @@ impl Discord {
 format!("the forum #{} needs a text channel for private threads. List one of its server under [[discord.channels]], with trigger = \"panel\"", forum.channel.name)
 });
         unknown.chain(alone).collect()
-    }
-
-    fn staff_channels(&self) -> Vec<String> {
-        vec![self.config.queue_channel.to_string()]
     }
 
     fn faults_in(&self, server: &Server, bot: &Member) -> Vec<String> {
@@ -97,7 +123,11 @@ format!("the forum #{} needs a text channel for private threads. List one of its
                     IN_FORUM
                 }
                 Some(_) => IN_SUPPORT,
-                None if self.staff_channels().contains(&channel.id.to_string()) => {
+                None if self
+                    .settings
+                    .staff_channels(Platform::Discord)
+                    .contains(&channel.id.to_string()) =>
+                {
                     faults.extend(server.outside_readers(channel, bot).map(|roles| format!("customers can read the cards in #{name}. Take View Channel there away from: {roles}")));
                     IN_QUEUE
                 }

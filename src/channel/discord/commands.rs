@@ -1,4 +1,4 @@
-//! The `/baton` slash command.
+//! The slash commands. A command holds at most 25 verbs, so those for a thread are under `/ticket`.
 
 use serenity::all::{
     ChannelId, CommandInteraction, CommandOptionType, CreateCommand, CreateCommandOption,
@@ -37,18 +37,28 @@ impl Discord {
                 Verb::Transfer | Verb::Block | Verb::Unblock => {
                     command.add_sub_option(user.clone())
                 }
-                Verb::Remember | Verb::Note => command.add_sub_option(text.clone().required(true)),
+                Verb::Remember | Verb::Note | Verb::Move => {
+                    command.add_sub_option(text.clone().required(true))
+                }
                 Verb::Canned | Verb::Pause | Verb::Resume => command.add_sub_option(text.clone()),
                 _ => command,
             }
         };
-        let own =
-            [option(CommandOptionType::SubCommand, ADD, "command-add")
-                .add_sub_option(user.clone())];
-        let command = CreateCommand::new("baton").description(ENGLISH.say("chat-title"));
-        let command = command.set_options(Verb::VARIANTS.iter().map(verb).chain(own).collect());
+        let add =
+            option(CommandOptionType::SubCommand, ADD, "command-add").add_sub_option(user.clone());
+        let verbs = |in_a_thread| {
+            Verb::VARIANTS.iter().filter(move |verb| verb.needs_a_thread() == in_a_thread).map(verb)
+        };
+        let commands = vec![
+            CreateCommand::new("baton")
+                .description(ENGLISH.say("chat-title"))
+                .set_options(verbs(false).collect()),
+            CreateCommand::new("ticket")
+                .description(ENGLISH.say("command-ticket"))
+                .set_options(verbs(true).chain([add]).collect()),
+        ];
         for guild in self.servers.keys() {
-            guild.set_commands(&self.http, vec![command.clone()]).await?;
+            guild.set_commands(&self.http, commands.clone()).await?;
         }
         Ok(())
     }

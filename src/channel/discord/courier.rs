@@ -14,8 +14,9 @@ use serenity::all::{
 
 use super::{Discord, code, has_code, no_pings, refusal, render};
 use crate::{
-    channel::{message, staff_channel, user_on},
+    channel::{inbound, message, staff_channel, user_on},
     runtime::{Courier, Notice, Parcel, SendError, passes},
+    store::Store,
     ticket::{Agent, Event, Logged, Platform, Thread, Ticket},
     wording::{Wording, clip},
 };
@@ -26,7 +27,12 @@ pub const PAGE: u8 = 100;
 
 #[async_trait]
 impl Courier for Discord {
-    async fn open_private(&self, parcel: &Parcel, channel: &str) -> Result<Thread, SendError> {
+    async fn open_private(
+        &self,
+        store: &Store,
+        parcel: &Parcel,
+        channel: &str,
+    ) -> Result<Thread, SendError> {
         let ticket = &parcel.ticket;
         let support = self.support.get(&channel.parse().context("a channel's id")?);
         let parent = support.and_then(|support| self.home_of_private_threads(support));
@@ -35,14 +41,22 @@ impl Courier for Discord {
         })?;
         // The name is how the thread is found again by a later attempt.
         let name = format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short());
-        let tail = ticket.id.short();
-        let mut active =
-            self.http.get_guild_active_threads(parent.guild_id).await?.threads.into_iter();
-        let earlier = active.find(|thread| {
-            thread.kind == ChannelType::PrivateThread
-                && thread.owner_id == Some(self.bot)
-                && thread.name.ends_with(&tail)
-        });
+        let mut earlier = None;
+        if parcel.maybe_sent {
+            for thread in self.http.get_guild_active_threads(parent.guild_id).await?.threads {
+                let is_ours = thread.kind == ChannelType::PrivateThread
+                    && thread.owner_id == Some(self.bot)
+                    && thread.name.ends_with(&ticket.id.short());
+                // One that a ticket has or had is someone else's, or has been opened to others.
+                if is_ours
+                    && inbound::ticket_id_of(store, Platform::Discord, &thread.id.to_string())
+                        .await?
+                        .is_none()
+                {
+                    earlier = Some(thread);
+                }
+            }
+        }
         let thread = match earlier {
             Some(thread) => thread.id,
             None => {

@@ -234,7 +234,8 @@ impl Written for Post<'_> {
     }
 
     fn at(&self) -> Timestamp {
-        Timestamp::from_second(self.message.timestamp.unix_timestamp()).unwrap_or(Timestamp::MAX)
+        Timestamp::from_nanosecond(self.message.timestamp.unix_timestamp_nanos())
+            .unwrap_or(Timestamp::MAX)
     }
 
     fn in_shadow(&self) -> bool {

@@ -25,7 +25,7 @@ const OPTION_LIMIT: usize = 100;
 impl Markup for Discord {
     const PLATFORM: Platform = Platform::Discord;
     const MESSAGE_LIMIT: usize = 2000;
-    const CARD_LIMIT: usize = 3900;
+    const CARD_LIMIT: usize = 3000;
     const BOLD: &str = "**";
     const ITALIC: &str = "*";
     const STRIKE: &str = "~~";
@@ -107,7 +107,11 @@ pub fn embed(post: &StaffPost) -> CreateEmbed {
     let embed = CreateEmbed::new()
         .title(Discord::escape(&post.title))
         .colour(if post.waiting { Colour::ORANGE } else { Colour::LIGHT_GREY })
-        .fields(post.fields.iter().map(|(name, value)| (name, value, true)))
+        .fields(
+            post.fields
+                .iter()
+                .map(|(name, value)| (name, value, value.len() < 60 && !value.contains('\n'))),
+        )
         .footer(CreateEmbedFooter::new(&post.key));
     if post.body.is_empty() { embed } else { embed.description(&post.body) }
 }

@@ -1,7 +1,9 @@
 //! Cards and notices, as embeds. Each has its key in the footer, to be found by.
 
 use anyhow::Context;
-use serenity::all::{ChannelId, EditMessage, GetMessages, Message, MessageId};
+use serenity::all::{
+    ChannelId, EditMessage, GetMessages, Mention, Mentionable, Message, MessageId,
+};
 
 use super::{
     Discord, code,
@@ -20,8 +22,11 @@ impl StaffChannel for Discord {
         &self.settings
     }
 
-    fn channel_for(&self, _: &Ticket) -> String {
-        self.config.queue_channel.to_string()
+    fn everyone_in(&self, channel: &str) -> String {
+        let mut servers = self.servers.values();
+        let server =
+            servers.find(|server| server.channels.iter().any(|own| own.id.to_string() == channel));
+        server.map(|server| server.staff.mention().to_string()).unwrap_or_default()
     }
 
     async fn thread_link(&self, ticket: &Ticket) -> Option<String> {
@@ -60,7 +65,12 @@ impl StaffChannel for Discord {
         let create = once(&format!("{} {replaces}", post.key))
             .content(&post.status)
             .embed(render::embed(post));
-        let create = create.components(render::components(&post.rows));
+        let pings = match post.pings.as_deref().map(str::parse) {
+            Some(Ok(Mention::User(user))) => no_pings().users([user]),
+            Some(Ok(Mention::Role(role))) => no_pings().roles([role]),
+            _ => no_pings(),
+        };
+        let create = create.allowed_mentions(pings).components(render::components(&post.rows));
         Ok(id_of(channel)?.send_message(&self.http, create).await?.id.to_string())
     }
 

@@ -119,7 +119,7 @@ impl Api {
             .map(drop)
     }
 
-    async fn all_pages(
+    pub async fn all_pages(
         &self,
         method: &str,
         arguments: &[(&str, &str)],
@@ -164,7 +164,7 @@ impl From<ApiError> for SendError {
     fn from(error: ApiError) -> Self {
         match (error.code(), &error) {
             (_, ApiError::RateLimited(pause)) => Self::Wait(*pause),
-            ("thread_not_found" | "is_archived", _) => Self::ThreadGone,
+            ("thread_not_found", _) => Self::ThreadGone,
             (
                 "invalid_blocks"
                 | "invalid_blocks_format"
@@ -173,7 +173,7 @@ impl From<ApiError> for SendError {
                 | "no_text",
                 _,
             ) => Self::Refused(error.to_string()),
-            ("not_in_channel" | "channel_not_found" | "missing_scope", _) => {
+            ("not_in_channel" | "channel_not_found" | "missing_scope" | "is_archived", _) => {
                 Self::Denied(error.to_string())
             }
             (code, _) if code.starts_with("restricted_action") => Self::Denied(error.to_string()),

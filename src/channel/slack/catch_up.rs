@@ -16,7 +16,7 @@ use crate::{
     ticket::{Platform, Thread},
 };
 
-/// The bookmark of every direct message that has none of its own.
+/// Stands for all direct messages: as a place until they are listed, and as the bookmark of a new one.
 const ANY_DIRECT: &str = "direct";
 const AFTER_A_FAULT: Duration = Duration::from_secs(5);
 
@@ -31,6 +31,10 @@ impl Place {
     pub fn of(channel: &str, message: &Value) -> Self {
         let parent = message["thread_ts"].as_str().filter(|parent| message["ts"] != *parent);
         Self { thread: parent.map(str::to_owned), channel: channel.to_owned() }
+    }
+
+    fn channel(id: &str) -> Self {
+        Self { thread: None, channel: id.to_owned() }
     }
 
     pub fn of_thread(thread: &Thread) -> Self {
@@ -97,16 +101,12 @@ impl Slack {
 
     /// Notes that every support channel, direct message and open thread may hold something unread.
     pub(super) async fn fall_behind(&self, store: &Store) -> anyhow::Result<()> {
-        let direct = self.api.direct_channels().await.unwrap_or_else(|error| {
-            tracing::warn!("cannot catch up on direct messages: {error}");
-            vec![]
-        });
         let channels = self
             .support
             .iter()
-            .map(|channel| channel.id.clone())
-            .chain(direct)
-            .map(|channel| Place { thread: None, channel });
+            .map(|channel| channel.id.as_str())
+            .chain([ANY_DIRECT])
+            .map(Place::channel);
         let threads = store
             .open_in_threads(Platform::Slack)
             .await?
@@ -158,7 +158,10 @@ impl Slack {
         runtime: &Runtime,
         place: &Place,
     ) -> anyhow::Result<()> {
-        self.catch_up_on(runtime, &Place { thread: None, ..place.clone() }).await?;
+        if is_direct(&place.channel) && self.behind.holds(&Place::channel(ANY_DIRECT)) {
+            self.behind.add(Place::channel(&place.channel));
+        }
+        self.catch_up_on(runtime, &Place::channel(&place.channel)).await?;
         self.catch_up_on(runtime, place).await
     }
 
@@ -169,6 +172,16 @@ impl Slack {
             return Ok(());
         }
         let Place { thread, channel } = place;
+        if channel == ANY_DIRECT {
+            match self.api.direct_channels().await {
+                Err(error) if error.code() == "missing_scope" => {
+                    tracing::warn!("cannot catch up on direct messages: {error}")
+                }
+                listed => listed?.iter().for_each(|id| self.behind.add(Place::channel(id))),
+            }
+            self.behind.places.lock().remove(place);
+            return Ok(());
+        }
         let bookmark = match runtime
             .store
             .bookmark(Platform::Slack, &place.name())

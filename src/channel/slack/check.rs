@@ -33,8 +33,8 @@ impl Slack {
         if let Err(error) = self.read_staff().await {
             faults.push(format!("slack.staff_group must be the id of a user group. {error}"));
         }
-        let queue = self.config.queue_channel.as_str();
-        for id in self.support.iter().map(|channel| channel.id.as_str()).chain([queue]) {
+        let queues = self.settings.staff_channels(crate::ticket::Platform::Slack);
+        for id in self.support.iter().map(|channel| &channel.id).chain(&queues) {
             match self.api.call("conversations.info", &[("channel", id)]).await {
                 Ok(info) => {
                     let channel = &info["channel"];
@@ -43,14 +43,35 @@ impl Slack {
                         (channel["is_member"] != true)
                             .then(|| format!("invite the app to #{name}")),
                     );
-                    let exposed = id == queue
+                    let exposed = queues.contains(id)
                         && (channel["is_private"] != true || channel["is_ext_shared"] == true);
                     faults.extend(exposed.then(|| format!("customers can read the cards in #{name}. Make it private, and do not share it")));
+                    if queues.contains(id) && !exposed {
+                        faults.extend(self.outsiders_in(id).await?.into_iter().map(|outsider| format!("{outsider} can read the cards in #{name}. Remove them, or add them to slack.staff_group")));
+                    }
                 }
                 Err(error) => faults
                     .push(format!("check the channel id {id}, and invite the app to it. {error}")),
             }
         }
         Ok(faults)
+    }
+
+    async fn outsiders_in(&self, channel: &str) -> anyhow::Result<Vec<String>> {
+        let members =
+            self.api.all_pages("conversations.members", &[("channel", channel)], "members").await?;
+        let mut outsiders = vec![];
+        for user in members
+            .iter()
+            .filter_map(|user| user.as_str())
+            .filter(|user| *user != self.bot && !self.is_staff(user))
+        {
+            let profile = self.profile(user).await.unwrap_or_default();
+            outsiders.extend(
+                (profile["is_bot"] != true)
+                    .then(|| profile["name"].as_str().unwrap_or(user).to_owned()),
+            );
+        }
+        Ok(outsiders)
     }
 }

@@ -43,6 +43,7 @@ impl Slack {
             }
             Err(_) => Verb::VARIANTS
                 .iter()
+                .filter(|verb| !verb.needs_a_thread())
                 .map(|verb| format!("{verb}: {}\n", commands::describe(*verb)))
                 .collect::<String>()
                 .into(),

@@ -8,6 +8,7 @@ use super::{Slack, blocks, catch_up::Place, thread_id, thread_ts};
 use crate::{
     channel::{markup::Markup, message, staff_channel},
     runtime::{Courier, Notice, Parcel, SendError},
+    store::Store,
     ticket::{Event, Logged, Platform, Thread, Ticket},
 };
 
@@ -17,7 +18,7 @@ const CLOCK_SKEW_SECONDS: i64 = 300;
 #[async_trait]
 impl Courier for Slack {
     /// A thread in the customer's direct messages with the app.
-    async fn open_private(&self, parcel: &Parcel, _: &str) -> Result<Thread, SendError> {
+    async fn open_private(&self, _: &Store, parcel: &Parcel, _: &str) -> Result<Thread, SendError> {
         let (ticket, key) = (&parcel.ticket, format!("{}/private", parcel.ticket.id));
         let user = ticket.customer.user_on(Platform::Slack).unwrap_or_default();
         let channel = &self.api.direct_channel(user).await?;

@@ -23,6 +23,8 @@ struct Post<'a> {
     channel: &'a str,
     user: &'a str,
     ts: &'a str,
+    /// The author's own workspace, in a shared channel.
+    team: Option<String>,
     message: &'a Value,
 }
 
@@ -113,7 +115,18 @@ impl Slack {
         else {
             return Ok(false);
         };
-        let post = Post { slack: self, channel, user, ts, message };
+        let is_shared =
+            self.support_channel(channel).is_some_and(|channel| channel.account().id.is_some());
+        let team = match message["user_team"].as_str().or(message["team"].as_str()) {
+            _ if !is_shared => None,
+            Some(team) => Some(team.to_owned()),
+            // A post with a file does not name it.
+            None => self
+                .profile(user)
+                .await
+                .and_then(|profile| profile["team_id"].as_str().map(str::to_owned)),
+        };
+        let post = Post { slack: self, channel, user, ts, team, message };
         if let Some(parent) = Place::of(channel, message).thread {
             return inbound::in_thread(runtime, &post, &thread_id(channel, &parent)).await;
         }
@@ -146,12 +159,6 @@ fn is_emoji(name: &Value, wanted: Option<&str>) -> bool {
     // A skin tone follows the name.
     name.as_str().and_then(|name| name.split("::").next())
         == Some(wanted.unwrap_or(USUAL_EMOJI).trim_matches(':'))
-}
-
-impl Post<'_> {
-    fn team(&self) -> Option<&str> {
-        self.message["user_team"].as_str().or(self.message["team"].as_str())
-    }
 }
 
 /// Not the event's id: one message can come as several events.
@@ -213,7 +220,7 @@ impl Written for Post<'_> {
     }
 
     async fn author(&self) -> anyhow::Result<Person> {
-        Ok(self.slack.person(self.user, self.team(), self.channel).await)
+        Ok(self.slack.person(self.user, self.team.as_deref(), self.channel).await)
     }
 
     fn at(&self) -> Timestamp {
@@ -230,11 +237,7 @@ impl Written for Post<'_> {
     }
 
     fn is_chatter(&self) -> bool {
-        let is_shared = self
-            .slack
-            .support_channel(self.channel)
-            .is_some_and(|channel| channel.account().id.is_some());
-        is_shared && self.team() == Some(&self.slack.home)
+        self.team.as_deref() == Some(&self.slack.home)
     }
 
     async fn is_flagged(&self, emoji: Option<&str>) -> anyhow::Result<bool> {

@@ -62,17 +62,19 @@ impl Slack {
         }
     }
 
-    pub(super) async fn name_of(&self, user: &str) -> Option<String> {
-        let found =
+    pub(super) async fn profile(&self, user: &str) -> Option<serde_json::Value> {
+        Some(
             tokio::time::timeout(NAME_TIMEOUT, self.api.call("users.info", &[("user", user)]))
                 .await
                 .ok()?
-                .ok()?;
-        let names = [
-            &found["user"]["profile"]["display_name"],
-            &found["user"]["real_name"],
-            &found["user"]["name"],
-        ];
+                .ok()?["user"]
+                .take(),
+        )
+    }
+
+    pub(super) async fn name_of(&self, user: &str) -> Option<String> {
+        let found = self.profile(user).await?;
+        let names = [&found["profile"]["display_name"], &found["real_name"], &found["name"]];
         names
             .into_iter()
             .filter_map(|name| name.as_str())

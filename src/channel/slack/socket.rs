@@ -6,7 +6,12 @@ use anyhow::{Context, bail};
 use futures_util::{SinkExt, StreamExt};
 use secrecy::SecretString;
 use serde_json::{Value, json};
-use tokio::{net::TcpStream, sync::oneshot, task::JoinSet, time::timeout};
+use tokio::{
+    net::TcpStream,
+    sync::{mpsc, oneshot},
+    task::JoinSet,
+    time::timeout,
+};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
 use super::Slack;
@@ -64,24 +69,41 @@ impl Slack {
 
     /// `warn` is sent if Slack announces that it will close the socket, and else dropped.
     async fn read(self, runtime: Runtime, mut socket: Socket, warn: oneshot::Sender<()>) {
+        let (acks, mut to_send) = mpsc::unbounded_channel();
+        let (events, mut in_order) = mpsc::unbounded_channel();
+        let handle = move |envelope| {
+            let (slack, runtime, acks) = (self.clone(), runtime.clone(), acks.clone());
+            async move {
+                slack.on_envelope(&runtime, envelope).await.map(|ack| acks.send(ack));
+            }
+        };
+        let handle_event = handle.clone();
+        tokio::spawn(async move {
+            while let Some(envelope) = in_order.recv().await {
+                handle_event(envelope).await;
+            }
+        });
         let (mut warn, mut pinged) = (Some(warn), false);
         loop {
-            let reply = match timeout(SILENCE, socket.next()).await {
-                Err(_) if !std::mem::replace(&mut pinged, true) => Some(Message::Ping(vec![])),
-                Err(_) | Ok(None | Some(Err(_))) => return,
-                Ok(Some(Ok(frame))) => {
-                    pinged = false;
-                    let envelope: Value =
-                        serde_json::from_slice(&frame.into_data()).unwrap_or_default();
-                    if envelope["type"] == "disconnect" {
-                        warn.take().map(|warn| warn.send(()));
+            let reply = tokio::select! {
+                Some(ack) = to_send.recv() => ack,
+                frame = timeout(SILENCE, socket.next()) => match frame {
+                    Err(_) if !std::mem::replace(&mut pinged, true) => Message::Ping(vec![]),
+                    Err(_) | Ok(None | Some(Err(_))) => return,
+                    Ok(Some(Ok(frame))) => {
+                        pinged = false;
+                        let envelope: Value = serde_json::from_slice(&frame.into_data()).unwrap_or_default();
+                        match envelope["type"].as_str() {
+                            Some("disconnect") => drop(warn.take().map(|warn| warn.send(()))),
+                            Some("events_api") => drop(events.send(envelope)),
+                            // A click does not queue behind messages, since its form must open within three seconds.
+                            _ => drop(tokio::spawn(handle(envelope))),
+                        }
+                        continue;
                     }
-                    self.on_envelope(&runtime, envelope).await
-                }
+                },
             };
-            if let Some(reply) = reply
-                && socket.send(reply).await.is_err()
-            {
+            if socket.send(reply).await.is_err() {
                 return;
             }
         }

@@ -14,8 +14,8 @@ impl StaffChannel for Slack {
         &self.settings
     }
 
-    fn channel_for(&self, _: &Ticket) -> String {
-        self.config.queue_channel.clone()
+    fn everyone_in(&self, _: &str) -> String {
+        format!("<!subteam^{}>", self.config.staff_group)
     }
 
     /// Staff cannot open a direct message, and reply from the card or the desk.

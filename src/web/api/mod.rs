@@ -50,6 +50,9 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(staff::review))
             .routes(routes!(staff::release))
             .routes(routes!(staff::resolve))
+            .routes(routes!(staff::transfer))
+            .routes(routes!(staff::hand_back))
+            .routes(routes!(staff::set_availability))
             .routes(routes!(overview::memory))
             .routes(routes!(overview::erase))
             .routes(routes!(overview::stats))
@@ -74,7 +77,9 @@ fn describe_common_parts(api: &mut OpenApi) {
     let failure = ResponseBuilder::new().description("An error that names its cause");
     let failure = failure.content("application/json", problem).build();
     for item in api.paths.paths.values_mut() {
-        for operation in [&mut item.get, &mut item.post, &mut item.delete].into_iter().flatten() {
+        for operation in
+            [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten()
+        {
             operation.security = Some(vec![SecurityRequirement::new("token", [""; 0])]);
             operation.responses.responses.insert("default".into(), failure.clone().into());
         }

@@ -83,7 +83,7 @@ pub async fn metrics(
     Extension(handle): Extension<PrometheusHandle>,
 ) -> Reply<String> {
     metrics::gauge!("baton_queued_tickets")
-        .set(runtime.store.count_with_staff("queued").await? as f64);
+        .set(runtime.store.count_with_staff("queued", None).await? as f64);
     metrics::gauge!("baton_outbox_size").set(runtime.store.outbox_size().await? as f64);
     Ok(handle.render())
 }

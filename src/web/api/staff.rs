@@ -11,7 +11,7 @@ use crate::{
     ticket::{Agent, Input, Text},
     web::{
         error::{Problem, Reply},
-        extract::{Json, Key, TicketPath},
+        extract::{Json, Key, Path, TicketPath},
     },
 };
 
@@ -25,6 +25,18 @@ pub struct Handoff {
     summary: String,
     facts: Vec<Fact>,
     checklist: Vec<Step>,
+    /// Each answer and action so far, with what came of it.
+    tried: Vec<String>,
+    /// What still needs doing, besides the checklist.
+    open: Vec<String>,
+    topics: Vec<String>,
+    /// A two-letter code, if the customer has written enough to tell.
+    language: Option<String>,
+    /// When the first reply is due, if the queue has a target and none has been sent.
+    #[schema(format = DateTime)]
+    due: Option<String>,
+    /// The ids of the customer's other tickets, newest first.
+    earlier: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,7 +73,8 @@ pub async fn handoff(
             "This ticket has not been handed off.",
         )
     };
-    let card = runtime.card(&runtime.ticket(id).await?).await?.ok_or_else(not_yet)?;
+    let ticket = runtime.ticket(id).await?;
+    let card = runtime.card(&ticket).await?.ok_or_else(not_yet)?;
     let facts = card.facts.into_iter().map(|PinnedFact { fact, superseded }| Fact {
         text: fact.text,
         seq: fact.seq,
@@ -73,6 +86,12 @@ pub async fn handoff(
         queue: card.handoff.queue,
         priority: card.handoff.priority.to_string(),
         summary: card.summary,
+        tried: card.tried,
+        open: card.open,
+        topics: ticket.topics,
+        language: ticket.language,
+        due: card.handoff.target.map(|target| target.due_at.to_string()),
+        earlier: card.background.earlier.iter().map(|other| other.id.to_string()).collect(),
         facts: facts.collect(),
         checklist: card
             .checklist
@@ -188,4 +207,67 @@ pub async fn resolve(
     Json(by): Json<By>,
 ) -> Submitted {
     submit(&runtime, id, Input::Resolve(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Transfer {
+    agent: String,
+    /// The agent who gets it.
+    to: Option<String>,
+    /// Or else the queue.
+    queue: Option<String>,
+}
+
+/// Transfer a ticket to an agent or a queue
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/transfer", tag = "Staff", params(Id, Repeatable),
+    request_body = Transfer, responses((status = 200, body = Position)))]
+pub async fn transfer(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(body): Json<Transfer>,
+) -> Submitted {
+    let input = match (Agent::named(&body.agent)?, body.to, body.queue) {
+        (_, Some(colleague), None) => Input::Transfer(Agent::named(&colleague)?),
+        (agent, None, Some(queue)) => Input::Move { agent, queue },
+        _ => {
+            return Err(Problem::new(
+                StatusCode::UNPROCESSABLE_ENTITY,
+                "bad_body",
+                "Give either `to` or `queue`.",
+            ));
+        }
+    };
+    submit(&runtime, id, input, key, StatusCode::OK).await
+}
+
+/// Give a ticket back to the bot
+///
+/// 409 if someone else holds it.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/handback", tag = "Staff", params(Id, Repeatable),
+    request_body = By, responses((status = 200, body = Position)))]
+pub async fn hand_back(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(by): Json<By>,
+) -> Submitted {
+    submit(&runtime, id, Input::HandBack(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Availability {
+    available: bool,
+}
+
+/// Say whether tickets can be assigned to an agent
+#[utoipa::path(put, path = "/api/v1/agents/{agent}", tag = "Staff", params(("agent" = String, Path, description = "Their name")),
+    request_body = Availability, responses((status = 204, description = "Stored")))]
+pub async fn set_availability(
+    State(runtime): State<Runtime>,
+    Path(agent): Path<String>,
+    Json(body): Json<Availability>,
+) -> Reply<StatusCode> {
+    runtime.set_available(&Agent::named(&agent)?, body.available).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

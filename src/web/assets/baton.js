@@ -3,6 +3,7 @@
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 const scroller = document.querySelector("[data-follow]");
 const liveUrl = document.querySelector("[data-live]")?.getAttribute("data-live");
+const fragment = /** @type {HTMLInputElement | null} */ (document.querySelector("[data-from-fragment]"));
 
 /** A form that may or may not have arrived is sent again under the same key.
  * @type {WeakMap<HTMLFormElement, {body: string, key: string}>} */
@@ -20,41 +21,78 @@ async function send(form, button) {
   new FormData(form, button).forEach((value, name) => fields.append(name, String(value)));
   const earlier = unconfirmed.get(form);
   const body = fields.toString();
-  const key = earlier?.body === body ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = earlier?.body === body ? earlier.key : newKey();
   unconfirmed.set(form, { body, key });
 
   // The box is emptied at once so that typing can go on, and refilled if the text is refused.
-  const box = form.querySelector("textarea");
+  const box = form.matches(".composer") ? form.querySelector("textarea") : null;
   const typed = box?.value ?? "";
   if (box) box.value = "";
   /** @param {string} cause */
   const fail = (cause) => {
     if (box) box.value = typed + box.value;
+    remark("");
     tell(cause);
   };
   tell("");
+  remark(form.dataset.fills ? "…" : "");
   try {
-    const headers = { "Idempotency-Key": key, "X-Requested-With": "baton" };
-    const response = await fetch(form.getAttribute("action") ?? "", { method: "POST", headers, body: fields });
+    const response = await post(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", fields, key);
     if (response.status < 500) unconfirmed.delete(form);
-    if (response.redirected) location.assign(response.url);
+    if (response.redirected) location[fragment ? "replace" : "assign"](response.url);
     else if (!response.ok) fail((await response.json()).message);
+    else if (form.dataset.fills) fill(form.dataset.fills, await response.json());
+    else if (form.closest("aside")) /** @type {HTMLElement} */ (document.activeElement).blur();
   } catch {
     fail(notice.dataset.offline ?? "");
   }
 }
 
+/** @param {string} url @param {BodyInit} body @param {string} key */
+function post(url, body, key) {
+  return fetch(url, { method: "POST", headers: { "Idempotency-Key": key, "X-Requested-With": "baton" }, body });
+}
+
+function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** @param {string} text */
+function remark(text) {
+  document.getElementById("remark")?.replaceChildren(text);
+}
+
+/** What was typed already is kept. @param {string} id @param {{text: string, remark: string}} filling */
+function fill(id, filling) {
+  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById(id));
+  box.value = box.value && !box.readOnly ? `${box.value}\n\n${filling.text}` : filling.text;
+  box.focus();
+  remark(filling.remark);
+}
+
+/** @param {HTMLInputElement} picker */
+async function upload(picker) {
+  for (const file of picker.files ?? []) {
+    try {
+      const response = await post(`${picker.dataset.upload}?name=${encodeURIComponent(file.name)}`, file, newKey());
+      if (!response.ok) tell(`${file.name}: ${(await response.json()).message}`);
+    } catch {
+      tell(notice.dataset.offline ?? "");
+    }
+  }
+  picker.value = "";
+}
+
 /** Replaces the element with the same id, or else adds a message. @param {string} html */
 function patch(html) {
+  if (!html) return;
   const atEnd = scroller && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 120;
   const template = document.createElement("template");
   template.innerHTML = html;
   for (const part of [...template.content.children]) {
     const old = document.getElementById(part.id);
     if (!old) document.getElementById("messages")?.append(part);
-    // Leaving an unchanged part alone keeps its focus and whatever was typed into it.
-    else if (pushed.get(part.id) !== part.outerHTML) old.replaceWith(part);
-    if (old) pushed.set(part.id, part.outerHTML);
+    else replace(old, part);
   }
   showTimes();
   if (atEnd) scroller.scrollTop = scroller.scrollHeight;
@@ -63,18 +101,37 @@ function patch(html) {
 /** @type {Map<string, string>} */
 const pushed = new Map();
 
+/** Keeps whatever is being typed, and the keyboard's place. @param {HTMLElement} old @param {Element} part */
+function replace(old, part) {
+  const focused = old.contains(document.activeElement) ? document.activeElement : null;
+  if (focused?.matches("input[type=text], textarea, select")) {
+    postponed.set(part.id, part);
+    return;
+  }
+  postponed.delete(part.id);
+  if (pushed.get(part.id) === part.outerHTML) return;
+  pushed.set(part.id, part.outerHTML);
+  if (old.querySelector("details[open]")) part.querySelector("details")?.setAttribute("open", "");
+  old.replaceWith(part);
+  const link = focused?.getAttribute("href");
+  if (link) /** @type {HTMLElement | null} */ (part.querySelector(`[href="${CSS.escape(link)}"]`))?.focus();
+}
+
+/** @type {Map<string, Element>} */
+const postponed = new Map();
+
 function showTimes() {
   const relative = new Intl.RelativeTimeFormat(document.documentElement.lang);
   for (const time of document.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
-    const minutes = Math.floor((Date.now() - at.getTime()) / 60000);
+    const minutes = Math.trunc((at.getTime() - Date.now()) / 60000);
     const today = at.toDateString() === new Date().toDateString();
     if (!time.hasAttribute("data-relative")) {
       time.textContent = at.toLocaleString([], { dateStyle: today ? undefined : "medium", timeStyle: "short" });
-    } else if (minutes < 1) time.textContent = "just now";
-    else if (minutes < 120) time.textContent = relative.format(-minutes, "minute");
-    else if (minutes < 2880) time.textContent = relative.format(-Math.floor(minutes / 60), "hour");
-    else time.textContent = relative.format(-Math.floor(minutes / 1440), "day");
+    } else if (minutes === 0) time.textContent = "just now";
+    else if (Math.abs(minutes) < 120) time.textContent = relative.format(minutes, "minute");
+    else if (Math.abs(minutes) < 2880) time.textContent = relative.format(Math.round(minutes / 60), "hour");
+    else time.textContent = relative.format(Math.round(minutes / 1440), "day");
   }
 }
 
@@ -93,17 +150,26 @@ function listen() {
 }
 
 document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.method !== "post") return;
   event.preventDefault();
-  send(/** @type {HTMLFormElement} */ (event.target), event.submitter);
+  send(form, event.submitter);
 });
+
+document.addEventListener("change", (event) => {
+  if (event.target instanceof HTMLInputElement && event.target.dataset.upload) upload(event.target);
+});
+
+// A little later, so that the click which took the focus away still finds its button.
+document.addEventListener("focusout", () => setTimeout(() => patch([...postponed.values()].map((part) => part.outerHTML).join("")), 300));
 
 document.addEventListener("keydown", (event) => {
   const box = event.target;
   if (!(box instanceof HTMLTextAreaElement) || event.key !== "Enter" || event.isComposing) return;
-  const sends = box.hasAttribute("data-multiline") ? event.ctrlKey || event.metaKey : !event.shiftKey;
+  const sends = box.hasAttribute("data-multiline") ? event.ctrlKey || event.metaKey || event.altKey : !event.shiftKey;
   if (!sends) return;
   event.preventDefault();
-  box.form?.requestSubmit(/** @type {HTMLElement} */ (box.form.querySelector(".primary")));
+  box.form?.requestSubmit(/** @type {HTMLElement} */ (box.form.querySelector(event.altKey ? "[value=note]" : ".primary")));
 });
 
 notice.addEventListener("click", () => tell(""));
@@ -112,3 +178,7 @@ setInterval(showTimes, 30000);
 showTimes();
 listen();
 if (scroller && !location.hash) scroller.scrollTop = scroller.scrollHeight;
+if (fragment) {
+  fragment.value = location.hash.slice(1);
+  fragment.form?.requestSubmit();
+}

@@ -7,27 +7,23 @@ use axum::{
 };
 
 use crate::{
+    handoff::{Member, Role},
     runtime::Runtime,
     stats::Counts,
-    ticket::Agent,
-    web::{
-        error::Reply,
-        live::{self, View},
-        page::render,
-        sign_in::Staff,
-    },
+    web::{error::Reply, page::render, sign_in::Staff},
 };
 
 #[derive(Template)]
 #[template(path = "desk_counts.html", blocks = ["figures"])]
 struct CountsPage {
-    me: Agent,
+    me: Member,
     counts: Counts,
 }
 
 impl CountsPage {
-    async fn load(runtime: &Runtime, me: &Agent) -> Reply<Self> {
-        Ok(Self { me: me.clone(), counts: runtime.store.counts().await? })
+    async fn load(runtime: &Runtime, staff: Staff) -> Reply<Self> {
+        staff.must_be(Role::Manager)?;
+        Ok(Self { me: staff.me, counts: runtime.store.counts().await? })
     }
 
     fn classes(&self) -> [(&str, i64, &str); 6] {
@@ -38,24 +34,18 @@ impl CountsPage {
             ("Abandoned", abandoned, "Silence after anything else."),
             ("Escalated", escalated, "Handed to a human, however it ended."),
             ("Open", open, "Still with the bot. Not in the rates yet."),
-            ("Uncounted", uncounted, "Only greetings. Never in the rates."),
+            ("Uncounted", uncounted, "Only greetings, or shadow mode. Never in the rates."),
         ]
     }
 }
 
 pub async fn page(State(runtime): State<Runtime>, staff: Staff) -> Reply<Html<String>> {
-    render(&CountsPage::load(&runtime, &staff.agent).await?)
+    render(&CountsPage::load(&runtime, staff).await?)
 }
 
-struct Updates(Runtime, Staff);
-
-impl View for Updates {
-    async fn render(&mut self) -> Reply<String> {
-        self.1.still_signed_in(&self.0).await?;
-        Ok(CountsPage::load(&self.0, &self.1.agent).await?.as_figures().render()?)
-    }
-}
-
-pub async fn updates(State(runtime): State<Runtime>, staff: Staff) -> Response {
-    live::stream(runtime.watch_all(), Updates(runtime, staff))
+pub async fn updates(State(runtime): State<Runtime>, staff: Staff) -> Reply<Response> {
+    staff.must_be(Role::Manager)?;
+    Ok(super::live(runtime.watch_all(), runtime, staff, 0, |runtime, staff, _| async move {
+        Ok((CountsPage::load(&runtime, staff).await?.as_figures().render()?, 0))
+    }))
 }

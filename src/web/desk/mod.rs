@@ -1,26 +1,66 @@
 //! The staff pages.
 
+mod actions;
 mod counts;
+mod knowledge;
 mod queue;
+mod search;
+mod team;
 mod ticket;
 
 use axum::{
     Router,
+    response::Response,
     routing::{get, post},
 };
 
-use crate::runtime::Runtime;
+use super::{error::Reply, sign_in::Staff};
+use crate::{
+    runtime::{Runtime, Watch},
+    ticket::Seq,
+};
 
 pub fn routes() -> Router<Runtime> {
     Router::new()
         .route("/desk", get(queue::page))
         .route("/desk/live", get(queue::updates))
+        .route("/desk/search", get(search::page))
         .route("/desk/counts", get(counts::page))
         .route("/desk/counts/live", get(counts::updates))
-        .route("/desk/tickets/{id}", get(ticket::page).post(ticket::act))
-        .route("/desk/tickets/{id}/claim", post(ticket::claim_and_open))
-        .route("/desk/tickets/{id}/approvals", post(ticket::review))
+        .route("/desk/knowledge", get(knowledge::page))
+        .route("/desk/knowledge/corrections", post(knowledge::correct))
+        .route("/desk/knowledge/corrections/undo", post(knowledge::undo))
+        .route("/desk/knowledge/entries", post(knowledge::write))
+        .route("/desk/knowledge/entries/delete", post(knowledge::delete))
+        .route("/desk/team", get(team::page).post(team::change))
+        .route("/desk/team/links", post(team::invite))
+        .route("/desk/availability", post(team::set_own_availability))
+        .route("/desk/tickets/{id}", get(ticket::page).post(actions::act))
+        .route("/desk/tickets/{id}/claim", post(actions::claim_and_open))
+        .route("/desk/tickets/{id}/approvals", post(actions::review))
+        .route("/desk/tickets/{id}/memory", post(actions::rewrite_memory))
+        .route("/desk/tickets/{id}/suggestion", post(actions::suggest))
         .route("/desk/tickets/{id}/transcript", get(ticket::transcript))
         .route("/desk/tickets/{id}/file", get(ticket::file))
         .route("/desk/tickets/{id}/live", get(ticket::updates))
+}
+
+/// A live view that ends when its reader's session does.
+fn live<F>(
+    watch: Watch,
+    runtime: Runtime,
+    staff: Staff,
+    after: Seq,
+    view: impl Fn(Runtime, Staff, Seq) -> F + Clone + Send + 'static,
+) -> Response
+where
+    F: Future<Output = Reply<(String, Seq)>> + Send,
+{
+    super::live::stream(watch, after, move |after| {
+        let (runtime, staff, view) = (runtime.clone(), staff.clone(), view.clone());
+        async move {
+            let staff = staff.again(&runtime).await?;
+            view(runtime, staff, after).await
+        }
+    })
 }

@@ -1,22 +1,23 @@
-//! One ticket: the transcript beside the card, and what staff can do.
+//! One ticket: the transcript beside the card.
 
 use askama::Template;
 use axum::{
     extract::State,
     http::{StatusCode, header},
-    response::{Html, IntoResponse, Redirect, Response},
+    response::{Html, IntoResponse, Response},
 };
 use serde::Deserialize;
 
 use crate::{
-    handoff::Card,
+    handoff::{Background, Card, Member},
     html::{Audience, Bubble},
+    memory::{self, PinnedFact},
     runtime::Runtime,
-    ticket::{Agent, Input, Seq, Text, Ticket, TicketId},
+    ticket::{Seq, Ticket, TicketId},
     web::{
         error::{Problem, Reply},
-        extract::{Form, Key, Query, TicketPath},
-        live::{self, After, View},
+        extract::{Query, TicketPath},
+        live::After,
         page::{download, render},
         sign_in::Staff,
     },
@@ -24,9 +25,14 @@ use crate::{
 };
 
 #[derive(Template)]
-#[template(path = "desk_ticket.html", blocks = ["messages", "side"])]
+#[template(path = "desk_ticket.html", blocks = ["messages", "status", "story", "facts", "progress", "customer"])]
 struct TicketPage {
-    me: Agent,
+    me: Member,
+    /// Whom it can be transferred to.
+    team: Vec<Member>,
+    runtime: Runtime,
+    facts: Vec<PinnedFact>,
+    background: Background,
     ticket: Ticket,
     card: Option<Card>,
     bubbles: Vec<Bubble>,
@@ -34,7 +40,7 @@ struct TicketPage {
 }
 
 impl TicketPage {
-    async fn load(runtime: &Runtime, me: &Agent, id: TicketId, after: Seq) -> Reply<Self> {
+    async fn load(runtime: &Runtime, me: Member, id: TicketId, after: Seq) -> Reply<Self> {
         let ticket = runtime.ticket(id).await?;
         let log = runtime.store.events(id, 0, ticket.seq).await?;
         let mut bubbles = Audience::Staff
@@ -49,11 +55,30 @@ impl TicketPage {
                 .map(|(name, file)| (name, Some(format!("/desk/tickets/{id}/file?id={file}"))))
                 .collect();
         }
-        Ok(Self { me: me.clone(), card: Card::new(&ticket, &log), bubbles, ticket, words: ENGLISH })
+        Ok(Self {
+            me,
+            team: runtime.store.team().await?,
+            runtime: runtime.clone(),
+            facts: memory::pinned(&log),
+            background: runtime.background(&ticket).await?,
+            card: Card::new(&ticket, &log, Background::default()),
+            bubbles,
+            ticket,
+            words: ENGLISH,
+        })
+    }
+
+    /// Their files, and one for staff to begin if there is none.
+    fn editable_memory(&self) -> Vec<(String, String)> {
+        let mut files = self.background.memory.clone();
+        files.extend(
+            files.is_empty().then(|| (format!("{}/from-staff.md", memory::ROOT), String::new())),
+        );
+        files
     }
 
     fn is_mine(&self) -> bool {
-        self.ticket.assignee().is_some_and(|agent| agent.id == self.me.id)
+        self.ticket.assignee().is_some_and(|agent| agent.id == self.me.agent.id)
     }
 }
 
@@ -62,7 +87,7 @@ pub async fn page(
     staff: Staff,
     TicketPath(id): TicketPath,
 ) -> Reply<Html<String>> {
-    render(&TicketPage::load(&runtime, &staff.agent, id, 0).await?)
+    render(&TicketPage::load(&runtime, staff.me, id, 0).await?)
 }
 
 pub async fn transcript(
@@ -73,89 +98,24 @@ pub async fn transcript(
     Ok(download(runtime.transcript(&runtime.ticket(id).await?, Audience::Staff).await?))
 }
 
-struct Updates {
-    runtime: Runtime,
-    staff: Staff,
-    id: TicketId,
-    after: Seq,
-}
-
-impl View for Updates {
-    async fn render(&mut self) -> Reply<String> {
-        self.staff.still_signed_in(&self.runtime).await?;
-        let page = TicketPage::load(&self.runtime, &self.staff.agent, self.id, self.after).await?;
-        self.after = page.ticket.seq;
-        Ok(format!("{}{}", page.as_messages(), page.as_side()))
-    }
-}
-
 pub async fn updates(
     State(runtime): State<Runtime>,
     staff: Staff,
     TicketPath(id): TicketPath,
     Query(After { after }): Query<After>,
 ) -> Response {
-    live::stream(runtime.watch(id), Updates { runtime, staff, id, after })
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub enum Action {
-    Claim,
-    Release,
-    Resolve,
-    Reply { text: String },
-    Note { text: String },
-}
-
-pub async fn act(
-    State(runtime): State<Runtime>,
-    Staff { agent, .. }: Staff,
-    TicketPath(id): TicketPath,
-    Key(key): Key,
-    Form(action): Form<Action>,
-) -> Reply<StatusCode> {
-    let input = match action {
-        Action::Claim => Input::Claim(agent),
-        Action::Release => Input::Release(agent),
-        Action::Resolve => Input::Resolve(agent),
-        Action::Reply { text } => Input::Reply { agent, text: Text::new(&text)?, in_thread: false },
-        Action::Note { text } => Input::Note { agent, text: Text::new(&text)? },
-    };
-    runtime.submit(id, input, key).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-pub async fn claim_and_open(
-    State(runtime): State<Runtime>,
-    staff: Staff,
-    TicketPath(id): TicketPath,
-) -> Reply<Redirect> {
-    runtime.submit(id, Input::Claim(staff.agent), None).await?;
-    Ok(Redirect::to(&format!("/desk/tickets/{id}")))
-}
-
-#[derive(Deserialize)]
-pub struct Review {
-    seq: Seq,
-    approved: bool,
-}
-
-pub async fn review(
-    State(runtime): State<Runtime>,
-    staff: Staff,
-    TicketPath(id): TicketPath,
-    Key(key): Key,
-    Form(review): Form<Review>,
-) -> Reply<StatusCode> {
-    runtime
-        .submit(
-            id,
-            Input::Review { agent: staff.agent, seq: review.seq, approved: review.approved },
-            key,
-        )
-        .await?;
-    Ok(StatusCode::NO_CONTENT)
+    super::live(runtime.watch(id), runtime, staff, after, move |runtime, staff, after| async move {
+        let page = TicketPage::load(&runtime, staff.me, id, after).await?;
+        let side = format!(
+            "{}{}{}{}{}",
+            page.as_status(),
+            page.as_story(),
+            page.as_facts(),
+            page.as_progress(),
+            page.as_customer()
+        );
+        Ok((format!("{}{side}", page.as_messages()), page.ticket.seq))
+    })
 }
 
 #[derive(Deserialize)]

@@ -248,4 +248,12 @@ async fn the_panel_opens_one_private_thread_where_commands_work() {
     discord.post_with(&thread, "colleague has joined").await;
     discord.command("staff", &thread, "add", Some("@bob")).await;
     discord.write("bob", &thread, "Hello?").await;
+    discord.command("colleague", &thread, "handback", None).await;
+    discord
+        .click("alice", &discord.post_with(&thread, "passed you back").await, "Continue privately")
+        .await;
+    eventually("a thread without Bob", async || {
+        (discord.private_threads().await.len() == 2).then_some(())
+    })
+    .await;
 }

@@ -92,7 +92,7 @@ async fn a_forum_post_is_a_ticket_whose_tags_follow_it() {
         .click("alice", &discord.post_with(&live, "Forgot password").await, "Talk to a human")
         .await;
     tagged(&live, 1).await;
-    discord.click("staff", &discord.post_with(queue, CLEAR).await, "Claim").await;
+    discord.click("staff", &discord.post_with(queue, "Asked for a human").await, "Claim").await;
     tagged(&live, 2).await;
     discord.command("staff", &live, "resolve", None).await;
     tagged(&live, 3).await;

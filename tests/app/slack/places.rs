@@ -56,6 +56,8 @@ async fn the_panel_opens_one_direct_thread_that_staff_work_from_the_card() {
     let (thread, card) =
         (slack.direct_thread().await, slack.post_with(QUEUE, None, "Plan: Gold").await);
     let sees = async |wanted| slack.post_with("D1", Some(&thread), wanted).await;
+    slack.write("UALICE", "D1", None, "order 33333").await;
+    slack.post_with(QUEUE, None, "33333").await;
     slack.pick(STAFF, &card, "Send a saved reply…", "sorry").await;
     slack.click(STAFF, &card, "Reply").await;
     slack.submit(STAFF, &[], Some("Nearly there")).await;

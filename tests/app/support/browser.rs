@@ -11,6 +11,12 @@ use serde_json::json;
 
 use super::{Process, eventually};
 
+/// As WebDriver writes these keys. The first two stay down to the end of what is typed.
+pub const CONTROL: char = '\u{e009}';
+pub const ALT: char = '\u{e00a}';
+pub const ENTER: char = '\u{e007}';
+pub const ESCAPE: char = '\u{e00c}';
+
 pub struct Browser {
     pub client: Client,
     driver: Process,
@@ -57,7 +63,7 @@ impl Browser {
 
     pub async fn press(&self, label: &str) {
         let path = format!(
-            "//*[self::button or self::a or self::label][starts-with(normalize-space(), \"{label}\")]"
+            "//*[self::button or self::a or self::label or self::summary][starts-with(normalize-space(), \"{label}\")]"
         );
         eventually(label, async || {
             self.client.find(Locator::XPath(&path)).await.ok()?.click().await.ok()
@@ -67,6 +73,47 @@ impl Browser {
 
     pub async fn type_in(&self, selector: &str, text: &str) {
         self.client.find(Locator::Css(selector)).await.unwrap().send_keys(text).await.unwrap();
+    }
+
+    /// Types wherever the focus is, which a key may move.
+    pub async fn keys(&self, text: &str) {
+        let together = text.starts_with([CONTROL, ALT]);
+        let strokes =
+            if together { vec![text.to_owned()] } else { text.chars().map(String::from).collect() };
+        for stroke in strokes {
+            self.client.active_element().await.unwrap().send_keys(&stroke).await.unwrap();
+        }
+    }
+
+    pub async fn value(&self, selector: &str) -> String {
+        self.client
+            .find(Locator::Css(selector))
+            .await
+            .unwrap()
+            .prop("value")
+            .await
+            .unwrap()
+            .unwrap()
+    }
+
+    pub async fn choose(&self, selector: &str, label: &str) {
+        self.client
+            .find(Locator::Css(selector))
+            .await
+            .unwrap()
+            .find(Locator::XPath(&format!(".//option[.='{label}']")))
+            .await
+            .unwrap()
+            .click()
+            .await
+            .unwrap();
+    }
+
+    pub async fn in_dark_mode(&self) {
+        self.client
+            .execute("document.documentElement.style.colorScheme = 'dark'", vec![])
+            .await
+            .unwrap();
     }
 
     pub async fn send(&self, text: &str) {

@@ -7,10 +7,16 @@ use std::{
     sync::Arc,
 };
 
+use reqwest::Method;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 
-use super::{Process, api::Api, needed};
+use super::{
+    Process,
+    api::{Api, Response, text},
+    chat::browse,
+    needed,
+};
 
 pub const TOKEN: &str = "test-token";
 
@@ -69,6 +75,11 @@ impl Setup {
         self.folder.path().join(name)
     }
 
+    pub fn write(&self, name: &str, bytes: &[u8]) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("BATON_")) {
@@ -96,7 +107,12 @@ impl Setup {
     pub fn start_as(&self, mut command: Command) -> Server {
         let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let banner = process.read_until("Staff desk");
-        let mut links = banner.split_whitespace().filter(|word| word.starts_with("http"));
+        let mut links = banner
+            .split_once("Customer chat")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .filter(|word| word.starts_with("http"));
         let url = links.next().unwrap().trim_end_matches('/').to_owned();
         let desk = links.next().unwrap().to_owned();
         Server { api: Api::new(&url), url, desk, process, setup: self.clone() }
@@ -123,8 +139,38 @@ impl Server {
         *self = self.setup.start();
     }
 
+    /// A new session's cookie, for a manager.
+    pub async fn manager(&self) -> String {
+        let response = browse(Method::GET, &self.sign_in_link("Morgan"), "").send().await.unwrap();
+        response.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned()
+    }
+
+    pub async fn desk_page(&self, path: &str) -> String {
+        text(
+            &Response::of(browse(
+                Method::GET,
+                &format!("{}/desk{path}", self.url),
+                &self.manager().await,
+            ))
+            .await
+            .expect(200),
+        )
+        .to_owned()
+    }
+
+    pub async fn desk_post(&self, path: &str, form: &[(&str, &str)]) -> Response {
+        Response::of(
+            browse(Method::POST, &format!("{}/desk{path}", self.url), &self.manager().await)
+                .form(form),
+        )
+        .await
+    }
+
     pub fn sign_in_link(&self, name: &str) -> String {
         let setup = self.setup.clone().set("BATON_PUBLIC_URL", &self.url);
-        String::from_utf8(setup.run(&["sign-in", name]).stdout).unwrap().trim().to_owned()
+        String::from_utf8(setup.run(&["sign-in", name, "--role", "manager"]).stdout)
+            .unwrap()
+            .trim()
+            .to_owned()
     }
 }

@@ -88,7 +88,7 @@ impl Shop {
 async fn account(Query(query): Query<HashMap<String, String>>) -> Result<Json<Value>, StatusCode> {
     match query["customer"].as_str() {
         "stranger" => Err(StatusCode::NOT_FOUND),
-        _ => Ok(Json(json!({"account_id": "acct-7"}))),
+        _ => Ok(Json(json!({"account_id": "acct-7", "tier": "gold"}))),
     }
 }
 

@@ -141,7 +141,7 @@ impl Simcord {
         self.answer_to(self.control("click", click).await).await
     }
 
-    /// Gives `/baton VERB`, with at most one argument, and returns what the bot says to it.
+    /// Gives a command, with at most one argument, and returns what the bot says to it.
     pub async fn command(
         &self,
         user: &str,
@@ -154,7 +154,13 @@ impl Simcord {
             None => json!({"type": 3, "name": "text", "value": text}),
         };
         let arguments = Vec::from_iter(text.map(argument));
-        let given = json!({"user": user, "channel": channel, "name": "baton", "options": [{"type": 1, "name": verb, "options": arguments}]});
+        let name = if ["transfer", "handback", "canned", "resolve", "reopen", "add"].contains(&verb)
+        {
+            "ticket"
+        } else {
+            "baton"
+        };
+        let given = json!({"user": user, "channel": channel, "name": name, "options": [{"type": 1, "name": verb, "options": arguments}]});
         let registered = async || {
             Some(self.call(Method::POST, "/control/command", Some(given.clone())).await)
                 .filter(|r| r.status == 200)

@@ -99,8 +99,12 @@ impl Workspace {
             }
             "conversations.info" if body["channel"] == "CMISSING" => Err("channel_not_found"),
             "conversations.info" => Ok(
-                json!({"channel": {"name": body["channel"], "is_member": true, "is_private": body["channel"] == "CQUEUE"}}),
+                json!({"channel": {"name": body["channel"], "is_member": true, "is_private": body["channel"] != "CPUBLIC"}}),
             ),
+            "conversations.members" if body["channel"] == "CGUESTS" => {
+                Ok(json!({"members": [STAFF, "UGUEST"]}))
+            }
+            "conversations.members" => Ok(json!({"members": [BOT, STAFF]})),
             "chat.getPermalink" => {
                 Ok(json!({"permalink": "https://example.slack.com/archives/C1/p1"}))
             }
@@ -193,7 +197,7 @@ fn broken_limit(body: &Value, most_blocks: usize) -> Option<&'static str> {
         (blocks.len() <= most_blocks, "too many blocks"),
         (fits(&body["text"], 4000) && fits(&body["private_metadata"], 3000), "text too long"),
         (fits(&body["title"]["text"], 24) && fits(&body["submit"]["text"], 24), "a modal's title"),
-        (!body.to_string().contains("<!"), "a ping"),
+        (!body.to_string().replace("<!subteam^S1>", "").contains("<!"), "a ping"),
     ];
     for block in &blocks {
         let (elements, fields) = (list(&block["elements"]), list(&block["fields"]));

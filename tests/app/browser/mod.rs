@@ -1,5 +1,8 @@
 //! The pages in a real browser. Nothing here reloads: what changes must arrive live.
 
+mod desk;
+mod widget;
+
 use std::sync::Arc;
 
 use serde_json::json;
@@ -39,7 +42,7 @@ async fn a_customer_is_answered_then_handed_to_an_agent() {
     agent.sees("#lists", "Nobody is waiting").await;
     customer.press("New conversation").await;
     customer.sees("main", "Your conversations").await;
-    customer.send(VAGUE).await;
+    customer.send("My tent arrived broken").await;
     customer.sees("#controls", "None of these").await;
     customer.screenshot("buttons").await;
     customer.press("Refund for a damaged item").await;
@@ -54,14 +57,13 @@ async fn a_customer_is_answered_then_handed_to_an_agent() {
     agent.screenshot("queue").await;
     agent.press("Claim").await;
     agent.sees(".facts", "jo@example.com").await;
-    agent.type_in("textarea", "Second damaged parcel this month.").await;
+    agent.type_in("#draft", "Second damaged parcel this month.").await;
     agent.press("Add note").await;
     agent.sees("#messages", "Note by Robin").await;
-    agent.type_in("textarea", "No photo needed. I have refunded A-10442 in full.").await;
+    agent.type_in("#draft", "No photo needed. I have refunded A-10442 in full.").await;
     agent.press("Reply").await;
     customer.sees("#messages", "I have refunded A-10442").await;
     assert!(!customer.text("body").await.unwrap().contains("Second damaged"));
-    agent.screenshot("desk").await;
     customer.screenshot("chat").await;
 
     let markup = "<img src=x onerror=\"document.body.remove()\"> **thanks**";

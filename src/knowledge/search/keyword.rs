@@ -5,14 +5,12 @@
 
 use std::collections::HashMap;
 
-use rust_stemmers::{Algorithm, Stemmer};
-use unicode_segmentation::UnicodeSegmentation;
-
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// Very short texts would otherwise score far above full coverage.
 const MAX_SCORE: f32 = 1.2;
 
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Keywords {
     /// For each stem, the texts that have it and its saturated frequency there.
     postings: HashMap<String, Vec<(u32, f32)>>,
@@ -20,11 +18,11 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new(texts: impl Iterator<Item = impl AsRef<str>>) -> Self {
         let mut postings: HashMap<String, Vec<(u32, f32)>> = HashMap::new();
         let mut lengths = vec![];
         for (index, text) in (0..).zip(texts) {
-            let stems = sorted_stems(text);
+            let stems = sorted_stems(text.as_ref());
             for same in stems.chunk_by(|a, b| a == b) {
                 postings.entry(same[0].clone()).or_default().push((index, same.len() as f32));
             }
@@ -40,6 +38,9 @@ impl Keywords {
 
     /// A score for each text: about 1 when it has every word of the query.
     pub fn scores(&self, query: &str) -> Vec<f32> {
+        if self.texts == 0 {
+            return vec![];
+        }
         let mut stems = sorted_stems(query);
         stems.dedup();
         let (mut scores, mut whole) = (vec![0.0; self.texts], f32::EPSILON);
@@ -57,10 +58,7 @@ impl Keywords {
 }
 
 fn sorted_stems(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let text = text.to_lowercase().replace('’', "'");
-    let mut stems: Vec<_> =
-        text.unicode_words().map(|word| stemmer.stem(word).into_owned()).collect();
+    let mut stems = crate::words::stems(text);
     stems.sort_unstable();
     stems
 }

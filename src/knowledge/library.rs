@@ -1,0 +1,290 @@
+//! Keeps the index current. Tickets search the last good one while the next is built beside it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, ensure};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use indicatif::ProgressBar;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Corpus, Embedder, Entry, Example, Index, Settings, Thresholds, Vector,
+    lessons::Lessons,
+    settings::{DEFAULT_MODEL, Search, Source},
+    sources::{self, Document},
+};
+
+/// Raise it when documents are read differently or the snapshot changes shape. Old ones are then rebuilt.
+const FORMAT: u32 = 1;
+const DESK: &str = "the desk";
+
+pub struct Library {
+    settings: Settings,
+    /// Where the index is kept between starts.
+    file: Option<PathBuf>,
+    current: Mutex<Arc<Index>>,
+    /// When each site was last crawled. Held while syncing.
+    crawled: tokio::sync::Mutex<HashMap<String, Timestamp>>,
+    /// Why the last sync failed, if it did.
+    failure: Mutex<Option<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    public: Arc<Corpus>,
+    for_staff: Arc<Corpus>,
+    crawled: HashMap<String, Timestamp>,
+}
+
+/// An entry that was written in the desk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    pub entry: Entry,
+    pub staff_only: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sync {
+    /// Nothing is being served yet: it takes every core, and crawls only sites that it has never read.
+    Starting,
+    /// It leaves room for tickets, and crawls the sites that are due.
+    Serving,
+    /// It crawls every site.
+    Checking,
+}
+
+impl Library {
+    /// With the index that was saved in `folder`, if that was made in the same way. Sync it before use.
+    pub async fn open(settings: &Settings, folder: Option<&Path>) -> anyhow::Result<Self> {
+        let file = folder.map(|folder| folder.join("index.bin"));
+        let saved = file.clone().map(|file| (file, recipe(settings)));
+        let saved = tokio::task::spawn_blocking(|| {
+            saved.and_then(|(file, recipe)| restore(&fs::read(file).ok()?, &recipe))
+        });
+        let embedder = match settings.search {
+            Search::Hybrid => Some(Arc::new(Embedder::start(settings).await?)),
+            Search::Keyword => None,
+        };
+        let Snapshot { public, for_staff, crawled } = saved.await?.unwrap_or(Snapshot {
+            public: Arc::default(),
+            for_staff: Arc::default(),
+            crawled: HashMap::new(),
+        });
+        let index = Index {
+            public,
+            for_staff,
+            embedder,
+            lessons: Arc::default(),
+            thresholds: Thresholds::DEFAULT,
+            has_the_default_model: settings.method() == DEFAULT_MODEL,
+        };
+        Ok(Self {
+            settings: settings.clone(),
+            file,
+            current: Mutex::new(Arc::new(index)),
+            crawled: crawled.into(),
+            failure: Mutex::default(),
+        })
+    }
+
+    pub fn index(&self) -> Arc<Index> {
+        self.current.lock().clone()
+    }
+
+    pub fn failure(&self) -> Option<String> {
+        self.failure.lock().clone()
+    }
+
+    pub fn learn(&self, examples: Vec<Example>, thresholds: Option<Thresholds>) {
+        let lessons = Arc::new(Lessons::new(examples));
+        self.change(|index| {
+            (index.lessons, index.thresholds) = (lessons, thresholds.unwrap_or(Thresholds::DEFAULT))
+        });
+    }
+
+    /// A source that cannot be read keeps what it had, and is the error. The others are still synced.
+    pub async fn sync(&self, written: &[Written], mode: Sync) -> anyhow::Result<()> {
+        let result = self.try_sync(written, mode).await;
+        *self.failure.lock() = result.as_ref().err().map(|error| format!("{error:#}"));
+        result
+    }
+
+    async fn try_sync(&self, written: &[Written], mode: Sync) -> anyhow::Result<()> {
+        let mut crawled = self.crawled.lock().await;
+        let (before, crawled_before, mut failure) = (self.index(), crawled.clone(), Ok(()));
+        let mut corpora = [before.public.clone(), before.for_staff.clone()];
+        for (corpus, staff_only) in corpora.iter_mut().zip([false, true]) {
+            let entries = written
+                .iter()
+                .filter(|written| written.staff_only == staff_only)
+                .map(|written| written.entry.clone());
+            let mut documents = vec![Arc::new(Document {
+                source: DESK.into(),
+                name: DESK.into(),
+                entries: entries.collect(),
+                ..Document::default()
+            })];
+            for source in self
+                .settings
+                .all_sources()
+                .into_iter()
+                .filter(|source| source.staff_only == staff_only)
+            {
+                let name = source.name();
+                let had: Vec<_> = corpus
+                    .documents
+                    .iter()
+                    .filter(|document| document.source == name)
+                    .cloned()
+                    .collect();
+                documents.extend(self.read(source, &had, mode, &mut crawled).await.unwrap_or_else(
+                    |error| {
+                        failure = Err(error);
+                        had
+                    },
+                ));
+            }
+            if documents != corpus.documents {
+                *corpus = Arc::new(rebuild(&before, documents, mode).await?);
+            }
+        }
+        let [public, for_staff] = corpora;
+        if !Arc::ptr_eq(&public, &before.public)
+            || !Arc::ptr_eq(&for_staff, &before.for_staff)
+            || *crawled != crawled_before
+        {
+            self.change(|index| {
+                (index.public, index.for_staff) = (public.clone(), for_staff.clone())
+            });
+            self.save(Snapshot { public, for_staff, crawled: crawled.clone() }).await?;
+        }
+        failure
+    }
+
+    async fn read(
+        &self,
+        source: Source,
+        had: &[Arc<Document>],
+        mode: Sync,
+        crawled: &mut HashMap<String, Timestamp>,
+    ) -> anyhow::Result<Vec<Arc<Document>>> {
+        let name = source.name();
+        let documents = match &source.url {
+            Some(url) => {
+                let is_due = crawled.get(&name).is_none_or(|last| {
+                    *last + self.settings.crawl_every.signed() <= Timestamp::now()
+                });
+                if !had.is_empty() && (mode == Sync::Starting || mode == Sync::Serving && !is_due) {
+                    return Ok(had.to_vec());
+                }
+                let pages = sources::crawl(url, &name, had, self.settings.max_pages)
+                    .await
+                    .with_context(|| format!("could not read {name}"))?;
+                crawled.insert(name.clone(), Timestamp::now());
+                pages
+            }
+            None => {
+                let (all, had) = (self.settings.all_sources(), had.to_vec());
+                tokio::task::spawn_blocking(move || sources::read_folder(&source, &all, &had))
+                    .await??
+            }
+        };
+        let cause = documents
+            .iter()
+            .flat_map(|document| &document.problems)
+            .next()
+            .map_or("", String::as_str);
+        ensure!(
+            documents.iter().any(|document| !document.entries.is_empty()),
+            "{name} holds no entries. Put documents or an FAQ table there. {cause}"
+        );
+        Ok(documents)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Index)) {
+        change(Arc::make_mut(&mut self.current.lock()));
+    }
+
+    async fn save(&self, snapshot: Snapshot) -> anyhow::Result<()> {
+        let (Some(file), recipe) = (self.file.clone(), recipe(&self.settings)) else {
+            return Ok(());
+        };
+        let write = move || {
+            let mut partial = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
+            postcard::to_io(&(recipe, snapshot), std::io::BufWriter::new(&mut partial))?.flush()?;
+            partial.as_file().sync_all()?;
+            anyhow::Ok(partial.persist(&file).map(drop)?)
+        };
+        tokio::task::spawn_blocking(write).await?.context("could not save the index in data_dir")
+    }
+}
+
+fn recipe(settings: &Settings) -> String {
+    format!("{FORMAT} {}", settings.method())
+}
+
+fn restore(bytes: &[u8], wanted: &str) -> Option<Snapshot> {
+    let (recipe, rest): (&str, _) = postcard::take_from_bytes(bytes).ok()?;
+    postcard::from_bytes(Some(rest).filter(|_| recipe == wanted)?).ok()
+}
+
+async fn rebuild(
+    before: &Arc<Index>,
+    documents: Vec<Arc<Document>>,
+    mode: Sync,
+) -> anyhow::Result<Corpus> {
+    let mut vectors = HashMap::new();
+    if let Some(embedder) = &before.embedder {
+        let (index, read) = (before.clone(), documents.clone());
+        let missing: Vec<_>;
+        (vectors, missing) = tokio::task::spawn_blocking(move || {
+            let wanted: HashSet<_> = read
+                .iter()
+                .flat_map(|document| &document.entries)
+                .flat_map(Entry::texts_to_embed)
+                .collect();
+            let known: HashMap<_, _> = index
+                .public
+                .known_vectors(&wanted)
+                .chain(index.for_staff.known_vectors(&wanted))
+                .collect();
+            let missing = wanted.into_iter().filter(|text| !known.contains_key(text)).collect();
+            (known, missing)
+        })
+        .await?;
+        vectors.extend(embed_all(embedder, missing, mode).await?);
+    }
+    Ok(tokio::task::spawn_blocking(move || {
+        Corpus::new(documents, |text| vectors.get(text).cloned().unwrap_or_default())
+    })
+    .await?)
+}
+
+async fn embed_all(
+    embedder: &Embedder,
+    texts: Vec<String>,
+    mode: Sync,
+) -> anyhow::Result<Vec<(String, Vector)>> {
+    const LOG_EVERY: u64 = 2000;
+    let (total, at_once) = (texts.len() as u64, if mode == Sync::Serving { 1 } else { 8 });
+    let progress = &ProgressBar::new(total);
+    let embed = |text: String| async move {
+        let vector = embedder.embed(&text).await?;
+        progress.inc(1);
+        if progress.is_hidden() && progress.position().is_multiple_of(LOG_EVERY) {
+            tracing::info!("indexed {} of {total} new passages", progress.position());
+        }
+        anyhow::Ok((text, vector))
+    };
+    let vectors = stream::iter(texts).map(embed).buffer_unordered(at_once).try_collect().await;
+    progress.finish_and_clear();
+    vectors
+}

@@ -1,0 +1,150 @@
+//! Cuts a Markdown article into passages at its headings.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use text_splitter::MarkdownSplitter;
+
+use crate::{
+    knowledge::{Entry, Passage},
+    pattern,
+};
+
+/// About what the embedding model reads of a text.
+pub const PASSAGE_CHARS: usize = 1000;
+
+pattern!(
+    /// Readers of the rendered page never see these, so neither may customers.
+    COMMENT = r"(?s)<!--.*?-->"
+);
+
+pattern!(FRONT_MATTER = r"(?s)\A\s*(?:---|\+\+\+)[ \t]*\n(.*?)\n(?:---|\+\+\+)[ \t]*(?:\n|\z)");
+pattern!(FIELD = r#"(?m)^([A-Za-z_]+)[ \t]*[:=][ \t]*["']?(.*?)["']?[ \t]*(?: #.*)?$"#);
+pattern!(
+    JSX = r#"(?ms)(?<code>^[ \t]*```.*?^[ \t]*```|`[^`\n]+`)|^(?:import|export)\s.*?(?:\n\n|\z)|\{/\*.*?\*/\}|[ \t]*</?[A-Z](?:"[^"]*"|\{[^}]*\}|[^<>])*>|^:::[^\n]*"#
+);
+
+struct Heading {
+    level: HeadingLevel,
+    text: String,
+    id: Option<String>,
+    span: Range<usize>,
+}
+
+/// `None` for a draft, and whatever else its front matter keeps from readers.
+pub fn entry(id: &str, source: &str) -> anyhow::Result<Option<Entry>> {
+    let front = FRONT_MATTER.captures(source);
+    let mut title = None;
+    for field in FIELD.captures_iter(front.as_ref().map_or("", |front| &front[1])) {
+        match (field[1].to_lowercase().as_str(), field[2].to_lowercase().as_str()) {
+            ("draft" | "hidden" | "private" | "internal" | "unlisted", "true" | "yes")
+            | ("published" | "publish", "false" | "no")
+            | ("status", "draft") => return Ok(None),
+            ("title", named) if !named.is_empty() => title = Some(field[2].to_owned()),
+            _ => {}
+        }
+    }
+    article(id, &source[front.map_or(0, |front| front[0].len())..], title).map(Some)
+}
+
+/// MDX less its imports, comments and components' tags. What is between the tags stays.
+pub fn without_jsx(source: &str) -> String {
+    JSX.replace_all(source, "$code").into_owned()
+}
+
+/// `title` is for one that does not open with a top heading.
+pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<Entry> {
+    let source = COMMENT.replace_all(source, "");
+    let headings = outline(&source);
+    let top = headings.first().filter(|heading| heading.level == HeadingLevel::H1);
+    let title = top.map(|heading| heading.text.clone()).or(title);
+
+    let starts = [(None, 0)]
+        .into_iter()
+        .chain(headings.iter().map(|heading| (Some(heading), heading.span.end)));
+    let ends = headings.iter().map(|heading| heading.span.start).chain([source.len()]);
+    let splitter = MarkdownSplitter::new(PASSAGE_CHARS);
+    let mut passages = vec![];
+    for ((heading, start), end) in starts.zip(ends) {
+        let heading = heading
+            .filter(|heading| !heading.text.is_empty() && Some(&heading.text) != title.as_ref());
+        let anchor =
+            heading.map(|heading| heading.id.clone().unwrap_or_else(|| anchor(&heading.text)));
+        let passage = |text: &str| Passage {
+            heading: heading.map(|heading| heading.text.clone()),
+            anchor: anchor.clone(),
+            text: text.into(),
+        };
+        passages.extend(splitter.chunks(&source[start..end]).map(passage));
+    }
+    super::article(id, title, passages)
+}
+
+fn outline(source: &str) -> Vec<Heading> {
+    let (mut headings, mut open) = (vec![], None);
+    for (event, span) in
+        Parser::new_ext(source, Options::ENABLE_HEADING_ATTRIBUTES).into_offset_iter()
+    {
+        match event {
+            Event::Start(Tag::Heading { level, id, .. }) => {
+                open = Some(Heading {
+                    level,
+                    text: String::new(),
+                    id: id.map(|id| id.into_string()),
+                    span,
+                })
+            }
+            Event::Text(text) | Event::Code(text) => {
+                open.iter_mut().for_each(|heading| heading.text.push_str(&text))
+            }
+            Event::End(TagEnd::Heading(_)) => headings.extend(open.take()),
+            _ => {}
+        }
+    }
+    // Sites end a heading with a sign that links to it.
+    headings.iter_mut().for_each(|heading| {
+        heading.text =
+            heading.text.trim_end_matches(['¶', '\u{200b}', ' ']).trim_end_matches(" #").to_owned()
+    });
+    headings
+}
+
+/// As GitHub and most site generators make it.
+fn anchor(heading: &str) -> String {
+    heading
+        .to_lowercase()
+        .replace(' ', "-")
+        .replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn passages_follow_headings_and_leave_out_what_readers_cannot_see() {
+        let source = "---\nowner: ops\n---\n# Returns\nIntro.<!-- internal -->\n\n\
+                      ## By `post`\n```\n# not a heading\n```\n## Empty\n";
+        let entry = entry("help/returns", source).unwrap().unwrap();
+        let passages: Vec<_> =
+            entry.passages.iter().map(|p| (p.heading.as_deref(), &*p.text)).collect();
+        assert_eq!(entry.title, "Returns");
+        assert_eq!(passages, [(None, "Intro."), (Some("By post"), "```\n# not a heading\n```")]);
+    }
+
+    #[test]
+    fn an_untitled_article_is_named_after_its_file() {
+        assert_eq!(entry("help/gift-cards", "Text.").unwrap().unwrap().title, "gift cards");
+    }
+
+    #[test]
+    fn mdx_keeps_its_words_and_its_code() {
+        let source = "---\ntitle: \"Set up\"\n---\nimport Tabs from 'x'\n\n## Step 1: go!\n<Note kind={a > b}>Run `<App>`.</Note>{/* internal */}";
+        let entry = entry("a", &without_jsx(source)).unwrap().unwrap();
+        let passage = &entry.passages[0];
+        assert_eq!(
+            [&entry.title, passage.anchor.as_ref().unwrap(), &passage.text],
+            ["Set up", "step-1-go", "Run `<App>`."]
+        );
+    }
+}

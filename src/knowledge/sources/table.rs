@@ -1,0 +1,159 @@
+//! Rows with named columns, from CSV, TSV, xlsx or JSON lines, as people save them.
+
+use std::{collections::HashMap, io::Cursor};
+
+use anyhow::Context;
+use calamine::{Reader, SheetVisible, Xlsx};
+use serde_json::Value;
+
+use super::{Format, decode};
+
+/// How far down a header may be, below titles and notes.
+const HEADER_WITHIN: usize = 50;
+
+/// A column's own name, and then the other names that people give it.
+pub type Column = &'static [&'static str];
+
+pub struct Row {
+    pub line: usize,
+    /// For each column by its own name, the cells that have text. The error is why the line is no row.
+    pub cells: Result<HashMap<&'static str, Vec<String>>, String>,
+}
+
+/// The first two columns must be there.
+pub fn rows(format: Format, bytes: &[u8], columns: &[Column]) -> anyhow::Result<Vec<Row>> {
+    let found: Vec<_> = match format {
+        Format::Jsonl => return Ok(json_lines(&decode(bytes)?, columns)),
+        Format::Xlsx => {
+            sheets(bytes)?.into_iter().filter_map(|sheet| below_header(sheet, columns)).collect()
+        }
+        _ => {
+            let text = decode(bytes)?;
+            Vec::from_iter(
+                [b',', b';', b'\t', b'|']
+                    .into_iter()
+                    .find_map(|separator| below_header(separated(&text, separator), columns)),
+            )
+        }
+    };
+    let missing = || {
+        format!("it has no header row with the columns {:?} and {:?}", columns[0][0], columns[1][0])
+    };
+    found
+        .into_iter()
+        .reduce(|mut all, more| {
+            all.extend(more);
+            all
+        })
+        .with_context(missing)
+}
+
+type Grid = Vec<(usize, Vec<String>)>;
+
+fn separated(text: &str, separator: u8) -> Grid {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    let records = reader.records().flatten();
+    records
+        .map(|record| {
+            (
+                record.position().map_or(0, |at| at.line() as usize),
+                record.iter().map(str::to_owned).collect(),
+            )
+        })
+        .collect()
+}
+
+fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
+    let mut book = Xlsx::new(Cursor::new(bytes))?;
+    let visible =
+        book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let names: Vec<_> = visible.map(|sheet| sheet.name.clone()).collect();
+    let grid = |name: String| {
+        let range = book.worksheet_range(&name)?;
+        let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
+        anyhow::Ok(
+            (first..)
+                .zip(range.rows().map(|row| row.iter().map(ToString::to_string).collect()))
+                .collect(),
+        )
+    };
+    names.into_iter().map(grid).collect()
+}
+
+fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
+    let named =
+        |cells: &[String]| cells.iter().map(|cell| column(cell, columns)).collect::<Vec<_>>();
+    let is_header = |cells: &[String]| {
+        columns[..2].iter().all(|needed| named(cells).contains(&Some(needed[0])))
+    };
+    let headings = grid.iter().take(HEADER_WITHIN).find(|(_, cells)| is_header(cells))?.1.clone();
+    let header = named(&headings);
+    // A header may be repeated, as on each printed page.
+    let rows = grid
+        .into_iter()
+        .skip_while(|(_, cells)| *cells != headings)
+        .filter(|(_, cells)| *cells != headings);
+    let rows = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim().is_empty()));
+    let row = |(line, cells): (usize, Vec<String>)| {
+        match cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+        true => Row { line, cells: Err("it has more cells than the header. Put quotes around text that holds the separator".into()) },
+        false => Row { line, cells: Ok(gather(header.iter().copied().zip(cells))) },
+    }
+    };
+    Some(rows.map(row).collect())
+}
+
+fn json_lines(text: &str, columns: &[Column]) -> Vec<Row> {
+    let cells = |line| {
+        let fields: serde_json::Map<_, _> = serde_json::from_str(line)
+            .map_err(|error| format!("it is not a JSON object: {error}"))?;
+        let has = |name| fields.keys().any(|key| column(key, columns) == Some(name));
+        if !has(columns[1][0]) {
+            return Err(format!("it has no {:?}", columns[1][0]));
+        }
+        Ok(gather(fields.iter().flat_map(|(key, value)| {
+            texts(value).into_iter().map(|text| (column(key, columns), text))
+        })))
+    };
+    (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.trim().is_empty())
+        .map(|(line, text)| Row { line, cells: cells(text) })
+        .collect()
+}
+
+fn texts(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => vec![],
+        Value::String(text) => vec![text.clone()],
+        Value::Array(values) => values.iter().flat_map(texts).collect(),
+        other => vec![other.to_string()],
+    }
+}
+
+fn gather(
+    cells: impl Iterator<Item = (Option<&'static str>, String)>,
+) -> HashMap<&'static str, Vec<String>> {
+    let mut gathered = HashMap::<_, Vec<_>>::new();
+    for (name, text) in cells.filter_map(|(name, text)| {
+        name.zip(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+    }) {
+        gathered.entry(name).or_default().push(text);
+    }
+    gathered
+}
+
+/// "Question 2" and " QUESTIONS: " are both the column "question".
+fn column(heading: &str, columns: &[Column]) -> Option<&'static str> {
+    let name: String =
+        heading.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+    let is_it = |names: &&Column| {
+        names.contains(&name.as_str())
+            || name.strip_suffix('s').is_some_and(|one| names.contains(&one))
+    };
+    columns.iter().find(is_it).map(|names| names[0])
+}

@@ -1,0 +1,95 @@
+//! Keeps the knowledge current while serving, and learns from what customers confirm.
+
+use std::time::{Duration, Instant};
+
+use super::{Curator, Runtime};
+use crate::{
+    agent::chosen_entry,
+    knowledge::{Labelled, Library, Sync},
+    store::{Changes, Origin},
+    ticket::{Event, Ticket},
+    wording::excerpt,
+};
+
+/// How soon what another process stored is taken up.
+const POLL: Duration = Duration::from_secs(2);
+const EXAMPLE_CHARS: usize = 400;
+
+impl Runtime {
+    pub fn library(&self) -> &Library {
+        &self.engine.library
+    }
+
+    pub fn curator(&self) -> Curator<'_> {
+        Curator { library: self.library(), store: &self.store, settings: &self.settings }
+    }
+
+    pub(super) async fn keep_syncing(self) {
+        let (mut synced, mut written) = (Instant::now(), self.store.entries().await.ok());
+        let every = self.settings.knowledge.sync_every.get();
+        while self.rest(POLL.min(every)).await {
+            let now = self.store.entries().await.ok();
+            if std::mem::replace(&mut written, now) == written && synced.elapsed() < every {
+                continue;
+            }
+            let known_fault = self.library().failure();
+            if let Some(Err(error)) =
+                self.stopping.run_until_cancelled(self.curator().sync(Sync::Serving)).await
+                && self.library().failure() != known_fault
+            {
+                tracing::warn!("going on with the last good index: {error:#}");
+            }
+            synced = Instant::now();
+        }
+    }
+
+    pub(super) async fn keep_studying(self) {
+        let mut studied = None;
+        while self.rest(POLL).await {
+            let study = async {
+                let version = Some((
+                    self.store.examples_version().await?,
+                    self.curator().calibration().await?.map(|fitted| fitted.thresholds),
+                ));
+                if version != studied {
+                    self.curator().study().await?;
+                }
+                anyhow::Ok(version)
+            };
+            match study.await {
+                Ok(version) => studied = version,
+                Err(error) => tracing::warn!("could not read the examples: {error:#}"),
+            }
+        }
+    }
+
+    pub async fn teach(
+        &self,
+        text: &str,
+        expect: Option<String>,
+        origin: &Origin<'_>,
+    ) -> anyhow::Result<()> {
+        let mut changes = Changes::default();
+        changes.add_example(Labelled { text: excerpt(text, EXAMPLE_CHARS), expect }, origin);
+        self.store.commit(changes).await.map(drop)
+    }
+
+    /// If the answer that solved it was one that they picked, the question before the buttons is an example.
+    pub(super) async fn learn_from(self, ticket: Ticket) {
+        let learn = async {
+            let log = self.store.log(ticket.id).await?;
+            let mut said = log.iter().rev().filter(|logged| logged.event.customer_text().is_some());
+            let picked =
+                said.next().and_then(|last| chosen_entry(&last.event)).map(|(id, _)| id.to_owned());
+            match (picked, said.next().map(|asked| (asked.seq, &asked.event))) {
+                (Some(id), Some((seq, Event::CustomerWrote { text, colleague: None, .. }))) => {
+                    self.teach(text, Some(id), &Origin::Customer(&ticket, seq)).await
+                }
+                _ => Ok(()),
+            }
+        };
+        if let Err(error) = learn.await {
+            tracing::warn!(ticket = %ticket.id, "could not keep an example: {error:#}");
+        }
+    }
+}
