@@ -10,7 +10,6 @@ CREATE TABLE tickets (
     customer  TEXT,
     thread    TEXT,
     status    TEXT NOT NULL,
-    outcome   TEXT NOT NULL,
     priority  BIGINT,
     queued_at BIGINT,
     waited    BIGINT
@@ -18,7 +17,6 @@ CREATE TABLE tickets (
 CREATE INDEX tickets_due ON tickets (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX tickets_by_customer ON tickets (customer, opened_at);
 CREATE UNIQUE INDEX tickets_by_thread ON tickets (thread) WHERE thread IS NOT NULL;
-CREATE INDEX tickets_by_outcome ON tickets (outcome);
 
 CREATE TABLE events (
     ticket TEXT NOT NULL,

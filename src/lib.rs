@@ -4,6 +4,7 @@ pub mod agent;
 pub mod channel;
 pub mod cli;
 pub mod config;
+pub mod demo;
 pub mod handoff;
 pub mod html;
 pub mod knowledge;

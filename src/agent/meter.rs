@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::{
-    model::{Completion, Settings, Stop},
+    model::{Completion, Settings, Stop, Usage},
     ticket::Spend,
 };
 
@@ -53,7 +53,13 @@ impl Meter {
             spend.output_tokens += usage.output;
             spend.micros += prices.cost(*usage);
         }
-        spend.compactions += u32::from(completion.stop == Stop::Compacted);
+        if completion.stop == Stop::Compacted {
+            spend.compactions += 1;
+            let shortened = |usage: &Usage| {
+                (usage.input + usage.cache_read + usage.cache_write).saturating_sub(usage.output)
+            };
+            spend.compacted_tokens += completion.usage.iter().map(shortened).max().unwrap_or(0);
+        }
         spend.applied_edits.extend_from_slice(&completion.applied_edits);
     }
 

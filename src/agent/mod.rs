@@ -22,6 +22,7 @@ mod tools;
 mod trial;
 
 use conversation::Conversation;
+pub use human_request::asks_for_a_human;
 pub use job::{ContextChange, Job, Records, Thought};
 pub use local::chosen_entry;
 pub use meter::Meter;

@@ -71,7 +71,7 @@ fn event(Logged { seq, event, .. }: &Logged) -> Option<String> {
                 &[reply.text.as_str()].into_iter().chain(asked).collect::<Vec<_>>().join("\n"),
             )
         }
-        Event::AgentReplied { text, .. } => said("staff", text),
+        Event::AgentReplied { text, .. } | Event::Bulletin { text, .. } => said("staff", text),
         Event::Rated { solved: false } => {
             note("The customer says that the last answer did not solve it.")
         }

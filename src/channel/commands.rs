@@ -6,6 +6,7 @@ use super::{Person, controls, response::Response};
 use crate::{
     html::Audience,
     runtime::{Error, Runtime, Switch, passes},
+    stats::Filter,
     ticket::{Agent, Customer, Input, Rejection, Text, Ticket},
     wording::{ENGLISH, Wording},
 };
@@ -34,6 +35,7 @@ pub enum Verb {
     Note,
     Canned,
     Resolve,
+    Spam,
     Reopen,
     Block,
     Unblock,
@@ -58,6 +60,7 @@ impl Verb {
                 | Self::Note
                 | Self::Canned
                 | Self::Resolve
+                | Self::Spam
                 | Self::Reopen
         )
     }
@@ -164,26 +167,35 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
     let Command { verb, text, whom, channel, ticket, key, .. } = command;
     let input = match verb {
         Verb::Queue => return Ok(queue(runtime).await?),
-        Verb::Stats => return Ok(stats(runtime).await?),
+        Verb::Stats => return Ok(runtime.report(Filter::usual(runtime.today())).await?.to_text()),
         Verb::Desk => {
-            return Ok(passes::sign_in_link(&runtime.store, &runtime.settings, &agent, None).await?);
+            return Ok(passes::sign_in_link(
+                &runtime.store,
+                &runtime.settings,
+                &agent.name,
+                &agent,
+                None,
+            )
+            .await?);
         }
         Verb::Pause | Verb::Resume => {
             let channel =
                 ticket.as_ref().and_then(|ticket| ticket.origin.as_deref()).unwrap_or(channel);
             let here = text.trim().eq_ignore_ascii_case("here");
-            runtime.switch(Switch::Pause(here.then_some(channel)), verb == Verb::Pause).await?;
+            runtime
+                .switch(&agent, Switch::Pause(here.then_some(channel)), verb == Verb::Pause)
+                .await?;
             return Ok(
                 ENGLISH.say(&format!("{verb}d-{}", if here { "here" } else { "everywhere" }))
             );
         }
         Verb::Block | Verb::Unblock => {
             let Some(whom) = whom else { return Ok(ENGLISH.say("name-someone")) };
-            runtime.switch(Switch::Block(&whom.customer), verb == Verb::Block).await?;
+            runtime.switch(&agent, Switch::Block(&whom.customer), verb == Verb::Block).await?;
             return Ok(ENGLISH.say("done"));
         }
         Verb::Transfer => match whom.and_then(|whom| whom.agent) {
-            Some(colleague) => Input::Transfer(colleague),
+            Some(colleague) => Input::Transfer { agent, to: colleague },
             None => return Ok(ENGLISH.say("name-staff")),
         },
         Verb::Canned => match canned(runtime, agent, text) {
@@ -201,6 +213,7 @@ async fn by_staff(runtime: &Runtime, command: Command<'_>, agent: Agent) -> Resu
         Verb::Release => Input::Release(agent),
         Verb::Reopen => Input::Reopen(agent),
         Verb::Resolve => Input::Resolve(agent),
+        Verb::Spam => Input::Spam(agent),
         Verb::Human
         | Verb::Close
         | Verb::Transcript
@@ -222,17 +235,4 @@ async fn queue(runtime: &Runtime) -> anyhow::Result<String> {
     let tickets = runtime.store.with_staff("queued", None, QUEUE_SHOWN).await?;
     let lines = tickets.iter().map(|ticket| format!("\n{} {}", ticket.id.short(), ticket.subject));
     Ok([waiting].into_iter().chain(lines).collect())
-}
-
-async fn stats(runtime: &Runtime) -> anyhow::Result<String> {
-    let counts = runtime.store.counts().await?;
-    let shares = [
-        ("confirmed", counts.confirmed),
-        ("assumed", counts.assumed),
-        ("escalated", counts.escalated),
-    ];
-    let [confirmed, assumed, escalated] =
-        shares.map(|(name, tickets)| (name, counts.percent(tickets).into()));
-    Ok(ENGLISH
-        .fill("stats-line", [("decided", counts.decided().into()), confirmed, assumed, escalated]))
 }

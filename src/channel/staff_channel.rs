@@ -1,12 +1,14 @@
 //! Posts in a staff channel once, and keeps one card for each ticket there.
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::{
     markup::Markup,
     staff_post::{self, Links, StaffPost},
 };
 use crate::{
     config::Settings,
-    runtime::{Notice, Parcel, SendError},
+    runtime::{News, Notice, Parcel, SendError},
     ticket::Ticket,
 };
 
@@ -25,7 +27,7 @@ pub trait StaffChannel: Markup + Sync {
     fn find(
         &self,
         channel: &str,
-        ticket: &Ticket,
+        since: Timestamp,
         key: &str,
     ) -> impl Future<Output = Sent<Option<String>>> + Send;
 
@@ -80,12 +82,26 @@ pub async fn post<S: StaffChannel>(
         }
     }
     if parcel.maybe_sent
-        && let Some(id) = platform.find(&channel, ticket, &post.key).await?
+        && let Some(id) = platform.find(&channel, ticket.opened_at, &post.key).await?
         && platform.edit(&channel, &id, &post).await?
     {
         return posted(&id);
     }
     posted(&platform.create(&channel, &post, card.unwrap_or_default()).await?)
+}
+
+pub async fn post_news<S: StaffChannel>(platform: &S, news: &News) -> Sent<()> {
+    let channel = platform.settings().staff_channel(S::PLATFORM, None).unwrap_or_default();
+    if platform
+        .find(&channel, Timestamp::now() - SignedDuration::from_hours(24), &news.key)
+        .await?
+        .is_none()
+    {
+        platform
+            .create(&channel, &staff_post::news::<S>(news, platform.everyone_in(&channel)), "")
+            .await?;
+    }
+    Ok(())
 }
 
 pub async fn withdraw(platform: &impl StaffChannel, post: &str) -> Sent<()> {

@@ -10,7 +10,7 @@ use crate::{
     config::Settings,
     handoff::{Background, Card},
     memory::PinnedFact,
-    runtime::Notice,
+    runtime::{News, Notice},
     ticket::{Approval, Logged, Status, Ticket},
     wording::{ENGLISH, clip, excerpt},
 };
@@ -65,6 +65,20 @@ pub fn of<M: Markup>(
         Notice::Approval(waiting) => approval::<M>(ticket, waiting, links),
         Notice::Alert(logged) => alert::<M>(ticket, logged, links),
         Notice::Draft { asked, reply } => draft::<M>(ticket, asked, reply, links),
+    }
+}
+
+pub fn news<M: Markup>(news: &News, staff: String) -> StaffPost {
+    let (pings, link) =
+        (news.is_urgent.then_some(staff), M::link(&ENGLISH.say("card-desk"), Some(&news.link)));
+    StaffPost {
+        key: news.key.clone(),
+        title: news.title.clone(),
+        status: pings.iter().chain([&link]).cloned().collect::<Vec<_>>().join(" "),
+        body: clip(&M::escape(&news.text), M::CARD_LIMIT),
+        waiting: news.is_urgent,
+        pings,
+        ..StaffPost::default()
     }
 }
 

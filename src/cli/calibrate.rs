@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::database;
 use crate::{
@@ -26,8 +26,10 @@ pub async fn calibrate(settings: &Settings, file: Option<&Path>) -> anyhow::Resu
         let _ = store.commit(changes).await?;
         curator.study().await?;
     }
-    let fitted = curator.try_out(settings.knowledge.escalate).await?;
-    curator.adopt(&fitted).await?;
+    let tried = curator.try_out(settings.knowledge.escalate).await?;
+    let (_, fitted) = tried
+        .context("there are no labelled questions yet. Give `baton calibrate` a file of them")?;
+    curator.adopt(super::ACTOR, &fitted).await?;
 
     println!(
         "Baton now answers from a confidence of {:.2}, and asks from a score of {:.2}.",

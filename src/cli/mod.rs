@@ -3,8 +3,10 @@
 mod calibrate;
 mod check;
 mod database;
+mod demo;
 mod eval;
 mod init;
+mod records;
 mod route;
 mod serve;
 
@@ -23,6 +25,9 @@ use crate::{
     web,
 };
 pub use serve::serve;
+
+/// Who acted, in the audit log.
+const ACTOR: &str = "the command line";
 
 /// A support bot that answers from your documents and hands off to people without losing a fact.
 ///
@@ -43,6 +48,8 @@ enum Command {
     /// Run everything that is configured (the default)
     #[default]
     Serve,
+    /// Serve a simulated month from a throwaway database, to see the dashboard at work
+    Demo,
     /// Write a settings file to fill in: the one that --config names, or baton.toml
     Init {
         #[command(subcommand)]
@@ -72,6 +79,12 @@ enum Command {
     },
     /// Explain which routing rule a ticket would hit
     Route(route::Arguments),
+    /// Print the dashboard's figures
+    Stats(records::Stats),
+    /// Print all that is stored about a customer, as JSON
+    Export(records::Whom),
+    /// Erase a customer's text, files and memory for good. Anonymous counts stay
+    Erase(records::Whom),
 }
 
 pub fn main() -> ExitCode {
@@ -100,12 +113,16 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Check { all } => check::check(&settings()?, all).await,
         Command::Calibrate { file } => calibrate::calibrate(&settings()?, file.as_deref()).await,
         Command::Eval(given) => eval::eval(&settings()?, given).await,
+        Command::Demo => demo::demo(settings()?).await,
+        Command::Stats(given) => records::stats(settings()?, given).await,
+        Command::Export(whom) => records::export(settings()?, whom).await,
+        Command::Erase(whom) => records::erase(settings()?, whom).await,
         Command::Route(given) => route::route(&settings()?, given).await,
         Command::SignIn { name, role } => {
             let settings = settings()?;
             let agent = Agent::named(&name).map_err(crate::runtime::Error::from)?;
             let store = database::open_existing(&settings).await?;
-            println!("{}", passes::sign_in_link(&store, &settings, &agent, role).await?);
+            println!("{}", passes::sign_in_link(&store, &settings, ACTOR, &agent, role).await?);
             Ok(())
         }
     }

@@ -42,7 +42,8 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
         couriers.insert(Platform::Slack, Box::new(slack.clone()));
     }
     let metrics = web::install_metrics()?;
-    let runtime = Runtime::start(settings, store, engine, couriers).await?;
+    let runtime = Runtime::new(settings, store, engine, couriers).await?;
+    runtime.start().await?;
     let stop = stop_signal()?;
     announce(&runtime).await?;
 
@@ -114,7 +115,14 @@ async fn announce(runtime: &Runtime) -> anyhow::Result<()> {
         runtime.settings.link("/desk")
     } else {
         let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
-        passes::sign_in_link(&runtime.store, &runtime.settings, &agent, Some(Role::Admin)).await?
+        passes::sign_in_link(
+            &runtime.store,
+            &runtime.settings,
+            super::ACTOR,
+            &agent,
+            Some(Role::Admin),
+        )
+        .await?
     };
     println!("Baton is answering from {source} ({entries} entries).\n");
     println!("  Customer chat  {}", runtime.settings.link("/"));

@@ -44,6 +44,7 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     settings.routing()?;
     settings.webhook.as_ref().map(super::Webhook::key).transpose()?;
     check_chat(&settings)?;
+    ensure!(settings.incidents.burst >= 2, "incidents.burst must be at least 2");
     let limits = &settings.limits;
     let budgets =
         [limits.dollars_per_ticket, limits.dollars_per_customer_day, limits.dollars_per_day];

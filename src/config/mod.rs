@@ -1,6 +1,7 @@
 //! Settings, from one TOML file and `BATON_*` variables. `config/baton.example.toml` explains each.
 
 mod chat;
+mod figures;
 mod load;
 mod web;
 
@@ -45,12 +46,17 @@ pub struct Settings {
     pub canned: BTreeMap<String, String>,
     pub tickets: Tickets,
     pub handoff: handoff::Settings,
+    pub stats: figures::Stats,
+    pub incidents: figures::Incidents,
+    pub privacy: figures::Privacy,
     pub chat: Chat,
     pub desk: Desk,
     pub webhook: Option<Webhook>,
     pub limits: Limits,
     pub discord: Option<Discord>,
     pub slack: Option<Slack>,
+    #[serde(skip)]
+    pub is_a_demo: bool,
 }
 
 impl Default for Settings {
@@ -77,6 +83,10 @@ impl Default for Settings {
             limits: Limits::default(),
             discord: None,
             slack: None,
+            stats: Default::default(),
+            incidents: Default::default(),
+            privacy: Default::default(),
+            is_a_demo: false,
         }
     }
 }
@@ -109,6 +119,14 @@ impl Settings {
                 .or(Some(self.slack.as_ref()?.queue_channel.clone())),
             Platform::Api | Platform::Web => None,
         }
+    }
+
+    /// The chat platforms that are set up.
+    pub fn platforms(&self) -> impl Iterator<Item = Platform> {
+        self.discord
+            .iter()
+            .map(|_| Platform::Discord)
+            .chain(self.slack.iter().map(|_| Platform::Slack))
     }
 
     pub fn queue_names(&self) -> BTreeSet<&String> {

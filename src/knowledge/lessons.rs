@@ -51,7 +51,7 @@ impl Lessons {
                 group
                     .iter()
                     .zip(backed)
-                    .filter(|(_, backed)| *backed)
+                    .filter(|(_, backers)| !backers.is_empty())
                     .map(|(example, _)| (*example).clone()),
             );
         }

@@ -18,7 +18,9 @@ pub use embedder::Embedder;
 pub use entry::{Entry, Passage};
 pub use lessons::Example;
 pub use library::{Library, Sync, Written};
-pub use search::{Hit, Index, Query, Thresholds, Verdict, confidence, worth_reading};
-pub use settings::Settings;
-pub use sources::labelled_questions;
+pub use search::{
+    Hit, Index, Query, Thresholds, Verdict, confidence, groups, is_the_same_matter, worth_reading,
+};
+pub use settings::{ESCALATE, Settings};
+pub use sources::{labelled_questions, sample};
 pub use vector::Vector;

@@ -8,6 +8,7 @@ use crate::period::Period;
 
 /// The name by which `path` chooses the compiled-in sample.
 const SAMPLE: &str = "sample";
+pub const ESCALATE: std::ops::Range<f32> = 50.0..100.0;
 pub const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 
 #[derive(Clone, Debug, Deserialize)]
@@ -78,7 +79,7 @@ impl Source {
 impl Settings {
     pub fn check(&self) -> anyhow::Result<()> {
         ensure!(
-            (50.0..100.0).contains(&self.escalate),
+            ESCALATE.contains(&self.escalate),
             "knowledge.escalate is a percentage from 50 to under 100, such as 98"
         );
         for Source { path, url, .. } in &self.sources {

@@ -6,11 +6,13 @@ mod files;
 mod language;
 mod names;
 mod path;
+mod redact;
 mod secrets;
 
 pub use facts::{PinnedFact, pinned};
 pub use files::{Command, Files};
 pub use path::ROOT;
+pub use redact::without_personal_details;
 pub use secrets::mask;
 
 use crate::ticket::{Input, Rejection, Said, Text};

@@ -1,7 +1,5 @@
 //! Gives waiting tickets to agents, in the queues that ask for it.
 
-use std::time::Duration;
-
 use jiff::Timestamp;
 
 use super::{Error, Runtime};
@@ -11,7 +9,6 @@ use crate::{
     ticket::{Agent, Input, Ticket},
 };
 
-const POLL: Duration = Duration::from_millis(500);
 const LOOK_AHEAD: i64 = 100;
 const RECENT_TICKETS: i64 = 10;
 
@@ -22,15 +19,10 @@ impl Runtime {
         self.store.commit(changes).await.map(drop)
     }
 
-    pub(super) async fn keep_assigning(self) {
-        while self.rest(POLL).await {
-            if let Err(error) = self.assign_waiting().await {
-                tracing::warn!("could not assign tickets: {error:#}");
-            }
+    pub(super) async fn assign_waiting(&self) -> anyhow::Result<()> {
+        if self.routing.queues.values().all(|queue| !queue.assign) {
+            return Ok(());
         }
-    }
-
-    async fn assign_waiting(&self) -> anyhow::Result<()> {
         let (routing, mut team) = (&self.routing, self.store.team().await?);
         let cap = routing.settings.tickets_per_agent.get().into();
         let mut waiting = vec![];

@@ -31,6 +31,9 @@ pub trait Courier: Send + Sync {
         notice: &Notice,
     ) -> Result<Option<String>, SendError>;
 
+    /// Posts in the default queue's channel, unless a recent post there has its key.
+    async fn post_news(&self, news: &News) -> Result<(), SendError>;
+
     /// Deletes what `post_to_staff` posted.
     async fn withdraw(&self, post: &str) -> Result<(), SendError>;
 
@@ -47,6 +50,15 @@ pub struct Parcel {
     pub previous: Option<String>,
     /// An earlier attempt may have got through, so the courier must look before it posts.
     pub maybe_sent: bool,
+}
+
+pub struct News {
+    pub key: String,
+    pub title: String,
+    pub text: String,
+    pub link: String,
+    /// Whether it pings all staff.
+    pub is_urgent: bool,
 }
 
 pub enum Notice {

@@ -1,11 +1,10 @@
 //! Brings the library and the database together, for the server and the commands alike.
 
-use anyhow::{Context, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::{
     config::Settings,
-    knowledge::{Calibration, Library, Sync},
+    knowledge::{Calibration, Library, Sync, Tally},
     store::{Changes, Store},
 };
 
@@ -66,24 +65,23 @@ impl Curator<'_> {
         Ok(stored.filter(|calibration| calibration.method == self.settings.knowledge.method()))
     }
 
-    /// Fits thresholds to the team's examples, and stores nothing.
-    pub async fn try_out(self, escalate: f32) -> anyhow::Result<Calibration> {
+    /// What today's thresholds do with the team's examples, and new ones fitted to them. It stores nothing.
+    pub async fn try_out(self, escalate: f32) -> anyhow::Result<Option<(Tally, Calibration)>> {
         let (index, method) = (self.library.index(), self.settings.knowledge.method().to_owned());
-        tokio::task::spawn_blocking(move || {
-            let questions = index.cross_validate();
-            ensure!(
-                !questions.is_empty(),
-                "there are no labelled questions yet. Give `baton calibrate` a file of them"
-            );
-            Ok(Calibration::fit(&questions, escalate, &method))
+        Ok(tokio::task::spawn_blocking(move || {
+            let questions =
+                Some(index.cross_validate()).filter(|questions| !questions.is_empty())?;
+            Some((
+                Tally::of(&questions, index.thresholds),
+                Calibration::fit(&questions, escalate, &method),
+            ))
         })
-        .await
-        .context("could not calibrate")?
+        .await?)
     }
 
-    pub async fn adopt(self, calibration: &Calibration) -> anyhow::Result<()> {
+    pub async fn adopt(self, by: &str, calibration: &Calibration) -> anyhow::Result<()> {
         let mut changes = Changes::default();
         changes.note(CALIBRATION, calibration)?;
-        self.store.commit(changes).await.map(drop)
+        self.store.commit_as(by, "calibrate", format!("{}%", calibration.escalate), changes).await
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Curator, Runtime};
 use crate::{
     agent::chosen_entry,
-    knowledge::{Labelled, Library, Sync},
+    knowledge::{Labelled, Library, Sync, Thresholds},
     store::{Changes, Origin},
     ticket::{Event, Ticket},
     wording::excerpt,
@@ -14,6 +14,9 @@ use crate::{
 /// How soon what another process stored is taken up.
 const POLL: Duration = Duration::from_secs(2);
 const EXAMPLE_CHARS: usize = 400;
+
+/// The examples and thresholds that the library was last given.
+pub type Studied = tokio::sync::Mutex<Option<((i64, Option<String>), Option<Thresholds>)>>;
 
 impl Runtime {
     pub fn library(&self) -> &Library {
@@ -43,24 +46,17 @@ impl Runtime {
         }
     }
 
-    pub(super) async fn keep_studying(self) {
-        let mut studied = None;
-        while self.rest(POLL).await {
-            let study = async {
-                let version = Some((
-                    self.store.examples_version().await?,
-                    self.curator().calibration().await?.map(|fitted| fitted.thresholds),
-                ));
-                if version != studied {
-                    self.curator().study().await?;
-                }
-                anyhow::Ok(version)
-            };
-            match study.await {
-                Ok(version) => studied = version,
-                Err(error) => tracing::warn!("could not read the examples: {error:#}"),
-            }
+    pub(super) async fn keep_studying(&self) -> anyhow::Result<()> {
+        let mut studied = self.studied.lock().await;
+        let version = Some((
+            self.store.examples_version().await?,
+            self.curator().calibration().await?.map(|fitted| fitted.thresholds),
+        ));
+        if version != *studied {
+            self.curator().study().await?;
+            *studied = version;
         }
+        Ok(())
     }
 
     pub async fn teach(

@@ -43,7 +43,7 @@ impl Runtime {
         }
         let spent = self.store.spent_on(today(), &ticket.customer).await?;
         let budgets = [
-            (limits.dollars_per_ticket, ticket.spent_micros),
+            (limits.dollars_per_ticket, ticket.record.usage.micros),
             (limits.dollars_per_customer_day, spent.by_customer),
             (limits.dollars_per_day, spent.by_all),
         ];
@@ -58,16 +58,13 @@ impl Runtime {
         }
     }
 
-    /// Forgets what no limit depends on any more. `tidied` is the last day on which it ran.
-    pub(super) async fn tidy_limits(&self, tidied: &mut Option<Date>) -> anyhow::Result<()> {
+    /// Forgets what no limit depends on any more.
+    pub(super) async fn tidy_limits(&self) -> anyhow::Result<()> {
         for limiter in self.limits.messages.iter().chain([&self.limits.notices]) {
             limiter.retain_recent();
             limiter.shrink_to_fit();
         }
-        if tidied.replace(today()) != Some(today()) {
-            self.store.drop_spending_before(today()).await?;
-        }
-        Ok(())
+        self.store.drop_spending_before(today()).await
     }
 
     pub(super) async fn admit_message(

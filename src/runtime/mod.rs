@@ -5,10 +5,14 @@
 mod actions;
 mod assignment;
 mod attachments;
+mod counting;
 mod courier;
 mod curator;
-mod erase;
+mod digest;
+mod duties;
 mod error;
+mod gaps;
+mod incidents;
 mod learning;
 mod lease;
 mod limits;
@@ -16,8 +20,10 @@ mod live;
 mod outbox;
 mod own_memory;
 pub mod passes;
+mod privacy;
 mod reading;
 mod records;
+mod review;
 mod revisions;
 mod submit;
 mod switches;
@@ -34,9 +40,10 @@ use std::{
 };
 
 pub use attachments::{MAX_FILE_BYTES, Upload};
-pub use courier::{Courier, Notice, Parcel, SendError};
+pub use courier::{Courier, News, Notice, Parcel, SendError};
 pub use curator::Curator;
 pub use error::Error;
+pub use gaps::Gap;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
 pub use switches::Switch;
@@ -75,6 +82,12 @@ pub struct Shared {
     accounts: Option<Lookup>,
     webhook: Option<reqwest::Client>,
     switches: RwLock<HashSet<String>>,
+    /// Held while the totals are brought up to date.
+    counting: tokio::sync::Mutex<()>,
+    incidents: incidents::Watcher,
+    studied: learning::Studied,
+    /// This process's name, as the holder of a lease.
+    replica: String,
     tasks: TaskTracker,
 }
 
@@ -87,15 +100,18 @@ impl Deref for Runtime {
 }
 
 impl Runtime {
-    /// Starts the background work, beginning with whatever the last process left unfinished.
-    pub async fn start(
+    pub async fn new(
         settings: Settings,
         store: Store,
         engine: Engine,
         couriers: HashMap<Platform, Box<dyn Courier>>,
     ) -> anyhow::Result<Self> {
         let routing = Arc::new(settings.routing()?);
-        let runtime = Self(Arc::new(Shared {
+        Ok(Self(Arc::new(Shared {
+            counting: Default::default(),
+            incidents: Default::default(),
+            studied: Default::default(),
+            replica: passes::secret(),
             limits: limits::Limits::new(&settings.limits),
             live: live::Registry::default(),
             any_change: watch::Sender::new(()),
@@ -112,27 +128,25 @@ impl Runtime {
             settings,
             engine,
             couriers,
-        }));
-        for frozen in runtime.engine.model().into_iter().flat_map(|agent| agent.prompts()) {
-            runtime
-                .store
-                .keep_prompt(&frozen.hash, &serde_json::to_string(&frozen.prompt)?)
-                .await?;
+        })))
+    }
+
+    /// Starts the background work, beginning with whatever the last process left unfinished.
+    pub async fn start(&self) -> anyhow::Result<()> {
+        for frozen in self.engine.model().into_iter().flat_map(|agent| agent.prompts()) {
+            self.store.keep_prompt(&frozen.hash, &serde_json::to_string(&frozen.prompt)?).await?;
         }
-        if !runtime.store.is_shared() {
-            runtime.reclaim_leases().await?;
+        self.follow_the_zone().await?;
+        self.read_incidents().await?;
+        if !self.store.is_shared() {
+            self.reclaim_leases().await?;
         }
-        runtime.spawn(runtime.clone().fire_timers());
-        runtime.spawn(runtime.clone().keep_house());
-        runtime.spawn(runtime.clone().keep_syncing());
-        runtime.spawn(runtime.clone().keep_studying());
-        if runtime.routing.queues.values().any(|queue| queue.assign) {
-            runtime.spawn(runtime.clone().keep_assigning());
+        self.start_duties();
+        self.spawn(self.clone().keep_syncing());
+        if !self.couriers.is_empty() || self.webhook.is_some() {
+            self.spawn(self.clone().empty_outbox());
         }
-        if !runtime.couriers.is_empty() || runtime.webhook.is_some() {
-            runtime.spawn(runtime.clone().empty_outbox());
-        }
-        Ok(runtime)
+        Ok(())
     }
 
     pub async fn shut_down(&self) {
@@ -141,6 +155,8 @@ impl Runtime {
         if tokio::time::timeout(SHUTDOWN_GRACE, self.tasks.wait()).await.is_err() {
             tracing::warn!(tasks = self.tasks.len(), "stopping now; unfinished work will resume");
         }
+        // Otherwise the next holder would wait for the leases to run out.
+        tokio::time::timeout(Duration::from_secs(2), self.store.let_go(&self.replica)).await.ok();
     }
 
     /// Work that shutting down waits for.

@@ -26,6 +26,7 @@ pub fn hash(secret: impl AsRef<[u8]>) -> String {
 pub async fn sign_in_link(
     store: &Store,
     settings: &Settings,
+    by: &str,
     agent: &Agent,
     role: Option<Role>,
 ) -> anyhow::Result<String> {
@@ -34,6 +35,13 @@ pub async fn sign_in_link(
     changes.drop_expired_passes(now);
     changes.grant_pass(PassKind::Link, &hash(&secret), agent, now + LINK_LIFE);
     changes.enrol(agent, role);
-    let _ = store.commit(changes).await?;
+    store
+        .commit_as(
+            by,
+            "invite",
+            role.map_or(agent.name.clone(), |role| format!("{} as {role}", agent.name)),
+            changes,
+        )
+        .await?;
     Ok(settings.link(&format!("/sign-in/{secret}")))
 }

@@ -151,6 +151,9 @@ impl Runtime {
             let mut changes = Changes::default();
             if let Some(decision) = &decision {
                 self.record(&mut changes, &before, decision, now)?;
+                if let Some(agent) = input.by_staff() {
+                    changes.audit(&agent.name, (&input).into(), format!("ticket {id}"));
+                }
             }
             if receipt.seq.is_ok() {
                 alongside(&mut changes);
@@ -196,9 +199,9 @@ impl Runtime {
         let delivery =
             |platform, lane, seq| Delivery { ticket: ticket.id, platform, lane, seq, attempts: 0 };
         let to_staff = |changes: &mut Changes, lane, seq| {
-            self.couriers
-                .keys()
-                .for_each(|platform| changes.enqueue(delivery(*platform, lane, seq), now));
+            self.settings
+                .platforms()
+                .for_each(|platform| changes.enqueue(delivery(platform, lane, seq), now));
         };
         for effect in &decision.effects {
             match *effect {

@@ -1,7 +1,10 @@
 //! What staff can switch while Baton runs. Other replicas follow at their next housekeeping.
 
-use super::Runtime;
-use crate::ticket::{Customer, Rejection, Ticket};
+use super::{Runtime, privacy::pseudonym};
+use crate::{
+    store::Changes,
+    ticket::{Agent, Customer, Rejection, Ticket},
+};
 
 pub enum Switch<'a> {
     /// Sends everything to humans: in one chat channel, or everywhere.
@@ -19,8 +22,16 @@ impl Switch<'_> {
 }
 
 impl Runtime {
-    pub async fn switch(&self, switch: Switch<'_>, on: bool) -> anyhow::Result<()> {
-        self.store.set_switch(&switch.name(), on).await?;
+    pub async fn switch(&self, by: &Agent, switch: Switch<'_>, on: bool) -> anyhow::Result<()> {
+        let mut changes = Changes::default();
+        changes.set_switch(&switch.name(), on);
+        let (action, subject) = match switch {
+            Switch::Pause(channel) => {
+                (if on { "pause" } else { "resume" }, channel.unwrap_or("everywhere").to_owned())
+            }
+            Switch::Block(customer) => (if on { "block" } else { "unblock" }, pseudonym(customer)),
+        };
+        self.store.commit_as(&by.name, action, subject, changes).await?;
         self.read_switches().await
     }
 

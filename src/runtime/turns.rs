@@ -38,8 +38,12 @@ impl Runtime {
             if self.is_paused(ticket).await {
                 return Ok(paused());
             }
-            let thought =
+            if let Some(notice) = self.news_of_an_incident(ticket).await? {
+                return Ok(notice.into());
+            }
+            let mut thought =
                 self.engine.turn(&Job { ticket, records: &self.store, meter: &meter }).await?;
+            self.keep_out_of_the_queue(ticket, &mut thought.result);
             anyhow::Ok(if self.is_paused(ticket).await { paused() } else { thought })
         };
         let mut committed = live.committed.subscribe();

@@ -22,6 +22,11 @@ impl Changes {
         });
     }
 
+    pub fn forget_memory_without_tickets(&mut self, customer: &Customer) {
+        let delete = "DELETE FROM memories WHERE customer = $1 AND NOT EXISTS (SELECT 1 FROM tickets WHERE customer = $1)";
+        self.0.push(sql!(delete, customer.to_string()));
+    }
+
     pub fn forget_memory(&mut self, customer: &Customer) {
         self.0.push(sql!("DELETE FROM memories WHERE customer = $1", customer.to_string()));
     }

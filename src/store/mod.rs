@@ -2,9 +2,12 @@
 //!
 //! Reads are methods of [`Store`]. Writes are collected in [`Changes`] and committed together.
 
+mod audit;
 mod bookmarks;
 mod context;
+mod incidents;
 mod knowledge;
+mod leases;
 mod memories;
 mod notes;
 mod outbox;
@@ -18,10 +21,13 @@ mod sqlite;
 mod switches;
 mod team;
 mod tickets;
+mod totals;
 
 use std::path::Path;
 
 use anyhow::Context;
+pub use audit::Audited;
+pub use incidents::Incident;
 pub use knowledge::Origin;
 pub use outbox::{Delivery, Lane};
 pub use passes::PassKind;
@@ -32,6 +38,7 @@ use sqlx::{
     migrate::{MigrateError, Migrator},
 };
 pub use tickets::Stored;
+pub use totals::Uncounted;
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Store, sql::sql};
+use super::{Changes, Store, sql::sql};
 
 impl Store {
     pub async fn switches(&self) -> anyhow::Result<HashSet<String>> {
@@ -13,12 +13,13 @@ impl Store {
             .map(|(name,)| name)
             .collect())
     }
+}
 
-    pub async fn set_switch(&self, name: &str, on: bool) -> anyhow::Result<()> {
-        let statement = match on {
+impl Changes {
+    pub fn set_switch(&mut self, name: &str, on: bool) {
+        self.0.push(match on {
             true => sql!("INSERT INTO switches (name) VALUES ($1) ON CONFLICT DO NOTHING", name),
             false => sql!("DELETE FROM switches WHERE name = $1", name),
-        };
-        self.write(statement).await.map(drop)
+        });
     }
 }

@@ -6,10 +6,7 @@ use super::{
     Changes, Store,
     sql::{Statement, Value, sql},
 };
-use crate::{
-    stats::Counts,
-    ticket::{Customer, Event, Handoff, Logged, Platform, Seq, Ticket, TicketId},
-};
+use crate::ticket::{Customer, Event, Handoff, Logged, Platform, Seq, Ticket, TicketId};
 
 /// A ticket as it was read. It can be replaced only if nobody has replaced it since.
 #[derive(Clone, Debug)]
@@ -27,10 +24,10 @@ impl Changes {
             ticket.opened_at.into(),
         ]);
         let insert =
-            "INSERT INTO tickets (id, customer, thread, status, outcome, priority, queued_at,
+            "INSERT INTO tickets (id, customer, thread, status, priority, queued_at,
                                            waited, approvals,
-             queue, assignee, due_at, names, state, wake_at, opened_at, version)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, 1)
+             queue, assignee, due_at, names, resolved_at, incident, state, wake_at, opened_at, version)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, 1)
                       ON CONFLICT DO NOTHING";
         self.0.push(Statement::new(insert, values).guarding());
         Ok(())
@@ -49,10 +46,9 @@ impl Changes {
         // Most inputs change none of these, and setting them would rewrite most indexes.
         let values = searchable(ticket);
         if values != searchable(&before.ticket) {
-            let update = "UPDATE tickets SET customer = $2, thread = $3, status = $4, outcome = $5,
-                                             priority = $6, queued_at = $7, waited = $8, approvals = $9,
-                 queue = $10, assignee = $11, due_at = $12, names = $13
-                          WHERE id = $1";
+            let update = "UPDATE tickets SET customer = $2, thread = $3, status = $4, priority = $5,
+                queued_at = $6, waited = $7, approvals = $8, queue = $9, assignee = $10, due_at = $11, names = $12,
+                resolved_at = $13, incident = $14 WHERE id = $1";
             self.0.push(Statement::new(update, values));
         }
         Ok(())
@@ -118,7 +114,6 @@ fn searchable(ticket: &Ticket) -> Vec<Value> {
         (!ticket.erased).then(|| ticket.customer.to_string()).into(),
         thread.into(),
         ticket.status.name().into(),
-        ticket.outcome().to_string().into(),
         handoff.map(|handoff| handoff.priority as i64).into(),
         handoff.map(|handoff| handoff.at).into(),
         // Staff who step in by themselves kept nobody waiting.
@@ -128,6 +123,8 @@ fn searchable(ticket: &Ticket) -> Vec<Value> {
         ticket.assignee().map(|agent| agent.id.as_str()).into(),
         handoff.map(Handoff::place_in_line).into(),
         names.join(" ").into(),
+        ticket.record.resolved_at.filter(|_| ticket.is_resolved() && !ticket.erased).into(),
+        ticket.incident.as_deref().into(),
     ]
 }
 
@@ -176,6 +173,27 @@ impl Store {
         .await
     }
 
+    /// The same customer's, newest first.
+    pub async fn tickets_before(&self, later: &Ticket, limit: i64) -> anyhow::Result<Vec<Ticket>> {
+        let query = "SELECT state FROM tickets WHERE customer = $1 AND opened_at <= $2 AND id < $3 ORDER BY opened_at DESC LIMIT $4";
+        self.tickets(sql!(query, later.customer.to_string(), later.opened_at, later.id, limit))
+            .await
+    }
+
+    /// Those that are not erased yet.
+    pub async fn resolved_before(
+        &self,
+        time: Timestamp,
+        limit: i64,
+    ) -> anyhow::Result<Vec<Ticket>> {
+        self.tickets(sql!(
+            "SELECT state FROM tickets WHERE resolved_at < $1 ORDER BY resolved_at LIMIT $2",
+            time,
+            limit
+        ))
+        .await
+    }
+
     /// The tickets with a deadline at or before `time`, earliest first.
     pub async fn due(&self, time: Timestamp, limit: i64) -> anyhow::Result<Vec<Ticket>> {
         self.tickets(sql!(
@@ -204,15 +222,6 @@ impl Store {
 
     pub async fn log(&self, ticket: TicketId) -> anyhow::Result<Vec<Logged>> {
         self.events(ticket, 0, i64::MAX).await
-    }
-
-    pub async fn counts(&self) -> anyhow::Result<Counts> {
-        let query = sql!("SELECT outcome, count(*) FROM tickets GROUP BY outcome");
-        let mut counts = Counts::default();
-        for (outcome, tickets) in self.all::<(String, i64)>(query).await? {
-            counts.add(outcome.parse()?, tickets);
-        }
-        Ok(counts)
     }
 
     pub(super) async fn tickets(&self, query: Statement) -> anyhow::Result<Vec<Ticket>> {

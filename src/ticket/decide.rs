@@ -77,7 +77,8 @@ pub fn decide(
         Input::Note { agent, text } => step.note(agent, text),
         Input::Release(agent) => step.release(agent)?,
         Input::Resolve(agent) => step.resolve(agent)?,
-        Input::Transfer(agent) => step.transfer(agent)?,
+        Input::Spam(agent) => step.mark_as_spam(agent),
+        Input::Transfer { to, .. } => step.transfer(to)?,
         Input::Assign(agent) => step.assign(agent)?,
         Input::Move { agent, queue } => step.move_to(Some(agent), queue)?,
         Input::HandBack(agent) => step.hand_back(agent)?,
@@ -85,7 +86,21 @@ pub fn decide(
         Input::Identified(account) => step.identify(account),
         Input::Reopen(agent) => step.reopen_for(agent)?,
         Input::Review { agent, seq, approved } => step.review(agent, seq, approved)?,
+        Input::Judge { needed_a_human, .. } => {
+            step.ticket.record.needed_a_human = Some(needed_a_human)
+        }
+        Input::CameBack(later, outcome) => step.ticket.record.came_back = Some((later, outcome)),
+        Input::Incident { id, notice } if ticket.is_with_staff() && ticket.incident.is_none() => {
+            step.join_incident(id, notice)
+        }
+        Input::IncidentOver(update) => step.leave_incident(update),
         Input::Erase => step.erase(),
+        Input::Expire(cutoff)
+            if ticket.is_resolved() && ticket.record.resolved_at <= Some(cutoff) =>
+        {
+            step.erase()
+        }
+        Input::Incident { .. } | Input::Expire(_) => {}
         Input::TurnAlive(epoch) => step.renew_turn(epoch)?,
         Input::TurnDone(epoch, result, findings) => step.finish_turn(epoch, result, findings)?,
         Input::ToolAlive(seq) => step.renew_tool(seq)?,
@@ -141,12 +156,19 @@ impl Step<'_> {
 
     /// Whether this is the first thing that the bot says.
     pub fn introduce(&mut self) -> bool {
+        self.ticket
+            .record
+            .bot_replied_after
+            .get_or_insert(self.now.duration_since(self.ticket.opened_at));
         !std::mem::replace(&mut self.ticket.introduced, true)
     }
 
     pub fn close(&mut self, outcome: Outcome, by: Closer) {
         let outcome = if self.ticket.handoff.is_some() { Outcome::Escalated } else { outcome };
         self.ticket.status = Status::Resolved { outcome, followed_up_by: None };
+        if by != Closer::SmallTalk {
+            self.ticket.record.resolved_at = Some(self.now);
+        }
         let is_news = by != Closer::SmallTalk && !self.ticket.shadow;
         self.ticket.handled = self.log(Event::Resolved { outcome, by });
         self.effects.extend(is_news.then_some(Effect::Announce(self.ticket.seq)));
@@ -248,6 +270,7 @@ fn shows_in_thread(seq: Seq, event: &Event) -> bool {
         Event::CustomerWrote { .. } => seq == 1,
         Event::AgentReplied { in_thread, .. } => !in_thread,
         Event::BotReplied { .. }
+        | Event::Bulletin { .. }
         | Event::InvitedDetails
         | Event::WentPrivate
         | Event::Reminded

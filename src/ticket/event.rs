@@ -92,6 +92,11 @@ pub enum Event {
         outcome: Outcome,
         by: Closer,
     },
+    /// Staff's words on an incident, for all whom it concerns.
+    Bulletin {
+        text: String,
+        first: bool,
+    },
     /// The customer is told that the ticket will close.
     Reminded,
     Scored {
@@ -159,6 +164,8 @@ pub enum Closer {
     Agent(Agent),
     /// The customer ended it, without a verdict.
     CustomerLeft,
+    Spam(Agent),
+    Incident,
     Idleness,
     /// A thank-you reopened the ticket, and it went back to how it had ended.
     SmallTalk,

@@ -36,6 +36,8 @@ pub struct Spend {
     /// Millionths of a US dollar.
     pub micros: i64,
     pub compactions: u32,
+    /// How much shorter they made the history.
+    pub compacted_tokens: u64,
     /// What was cleared from the context, as Anthropic's API reports it.
     pub applied_edits: Vec<serde_json::Value>,
 }
@@ -62,7 +64,7 @@ impl Step<'_> {
     }
 
     pub(super) fn spend(&mut self, spend: Spend) {
-        self.ticket.spent_micros += spend.micros;
+        self.ticket.record.usage.add(&spend);
         self.log(Event::Spent(spend));
     }
 }

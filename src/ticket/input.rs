@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Account, Agent, Attachment, Epoch, FactKind, Finding, Priority, Reason, Rejection, Reply,
-    Retraction, Seq, Spend, Thread, ToolResult,
+    Account, Agent, Attachment, Epoch, FactKind, Finding, Outcome, Priority, Reason, Rejection,
+    Reply, Retraction, Seq, Spend, Thread, TicketId, ToolResult,
 };
 
 pub const SCORES: std::ops::RangeInclusive<u8> = 1..=5;
 pub const MAX_TEXT_CHARS: usize = 32_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Input {
     Message(Said),
     /// Answers to the questions in message `seq`, keyed by question text.
@@ -46,8 +47,12 @@ pub enum Input {
     },
     Release(Agent),
     Resolve(Agent),
-    /// Gives the ticket to this agent, whoever holds it.
-    Transfer(Agent),
+    Spam(Agent),
+    /// Gives the ticket to a colleague, whoever holds it.
+    Transfer {
+        agent: Agent,
+        to: Agent,
+    },
     /// Gives the ticket to this agent, if it is still waiting.
     Assign(Agent),
     Move {
@@ -67,7 +72,22 @@ pub enum Input {
         seq: Seq,
         approved: bool,
     },
+    /// A reviewer's verdict on how it ended.
+    Judge {
+        agent: Agent,
+        needed_a_human: bool,
+    },
+    /// The customer opened this later ticket about the same problem.
+    CameBack(TicketId, Outcome),
+    /// For a ticket that was handed off before the incident had its notice.
+    Incident {
+        id: String,
+        notice: String,
+    },
+    IncidentOver(String),
     Erase,
+    /// Erases it if it has been resolved since before this time.
+    Expire(jiff::Timestamp),
     /// Someone other than the model has changed the customer's memory.
     MemoryChanged,
     /// What the team's own server knows of the customer.
@@ -106,11 +126,30 @@ impl Input {
             Self::Escalate
                 | Self::GoPrivate
                 | Self::Claim(_)
-                | Self::Transfer(_)
+                | Self::Transfer { .. }
                 | Self::Move { .. }
                 | Self::Reopen(_)
                 | Self::Reply { in_thread: false, .. }
         )
+    }
+
+    pub fn by_staff(&self) -> Option<&Agent> {
+        match self {
+            Self::Claim(agent)
+            | Self::Release(agent)
+            | Self::Resolve(agent)
+            | Self::Spam(agent)
+            | Self::HandBack(agent)
+            | Self::Reopen(agent)
+            | Self::Reply { agent, .. }
+            | Self::Note { agent, .. }
+            | Self::Transfer { agent, .. }
+            | Self::Move { agent, .. }
+            | Self::Amend { agent, .. }
+            | Self::Review { agent, .. }
+            | Self::Judge { agent, .. } => Some(agent),
+            _ => None,
+        }
     }
 
     pub fn is_from_the_customer(&self) -> bool {
@@ -207,6 +246,10 @@ pub enum TurnResult {
     SmallTalk(String),
     /// The customer wrote that the last answer did not help, and no more.
     DidNotHelp,
+    Incident {
+        id: String,
+        notice: String,
+    },
     HandOff {
         reason: Reason,
         reply: Option<Reply>,

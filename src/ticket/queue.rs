@@ -30,6 +30,7 @@ impl Step<'_> {
     /// The next event must be the one that tells of it. Returns the queue.
     pub(super) fn record_handoff(&mut self, wish: Route, reason: Reason) -> String {
         self.effects.extend([Effect::Summarise, Effect::Announce(self.ticket.seq + 1)]);
+        self.ticket.record.excused = false;
         let (queue, priority) = self.rules.policy.route(&self.ticket, reason, wish);
         self.ticket.handoff = Some(Handoff {
             target: self.rules.policy.target(&queue, self.now),
@@ -129,6 +130,7 @@ impl Step<'_> {
         };
         if target.due_at <= now {
             (target.missed, target.remind_at) = (true, None);
+            self.ticket.record.met_target = Some(false);
             let next_tier = self.rules.policy.next_tier(&handoff.queue);
             handoff.priority = handoff.priority.max(Priority::High);
             let queue = handoff.queue.clone();

@@ -42,6 +42,7 @@ pub enum Rejection {
     Blocked,
     Shadow,
     MemoryFull,
+    IncidentOver,
     /// The turn was overtaken, lost its lease, or a human took over.
     StaleTurn,
 }

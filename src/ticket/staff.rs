@@ -21,7 +21,17 @@ impl Step<'_> {
             Status::Resolved { followed_up_by, .. } => *followed_up_by = Some(agent.clone()),
             Status::Claimed { .. } => {}
         }
+        let with_staff = self.ticket.is_with_staff();
         if let Some(handoff) = &mut self.ticket.handoff {
+            // Staff who step in by themselves kept nobody waiting.
+            if with_staff && handoff.reason != Reason::TakenOver {
+                let record = &mut self.ticket.record;
+                record.staff_replied_after.get_or_insert_with(|| {
+                    self.rules.policy.working_time(&handoff.queue, handoff.at, self.now)
+                });
+                record.met_target =
+                    record.met_target.or(handoff.target.map(|target| self.now <= target.due_at));
+            }
             (handoff.target, handoff.quiet_at) = (None, None);
         }
         self.find_a_new_home();
@@ -57,6 +67,12 @@ impl Step<'_> {
         Ok(())
     }
 
+    pub(super) fn mark_as_spam(&mut self, agent: Agent) {
+        self.decline_waiting(&agent);
+        (self.ticket.record.excused, self.ticket.incident) = (true, None);
+        self.close(self.silent_outcome(), Closer::Spam(agent));
+    }
+
     pub(super) fn transfer(&mut self, to: Agent) -> Result<(), Rejection> {
         if self.ticket.is_resolved() {
             return Err(Rejection::AlreadyResolved);
@@ -88,7 +104,7 @@ impl Step<'_> {
         self.ticket.prompt.clear();
         self.ticket.checklist.clear();
         self.ticket.approvals.clear();
-        self.ticket.thread = None;
+        (self.ticket.thread, self.ticket.incident) = (None, None);
         self.ticket.erased = true;
         self.effects.push(Effect::Forget);
     }

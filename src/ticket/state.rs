@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Account, Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Logged, Platform, Question,
-    Seq, Target, Thread, TicketId, customer::subject_of,
+    Record, Seq, Target, Thread, TicketId, customer::subject_of,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,8 +52,9 @@ pub struct Ticket {
     pub checklist: Vec<ChecklistStep>,
     /// Actions that wait for staff, or are running.
     pub approvals: Vec<Approval>,
-    /// What the model has cost, in millionths of a US dollar.
-    pub spent_micros: i64,
+    /// The incident whose end the customer waits to hear of.
+    pub incident: Option<String>,
+    pub record: Record,
     /// From 1 to 5.
     pub score: Option<u8>,
     pub erased: bool,
@@ -254,15 +255,28 @@ impl Ticket {
             introduced: false,
             checklist: vec![],
             approvals: vec![],
-            spent_micros: 0,
+            incident: None,
+            record: Record::default(),
             score: None,
             erased: false,
         }
     }
 
+    /// A success that the customer came back about follows the later ticket.
     pub fn outcome(&self) -> Outcome {
+        match (self.own_outcome(), self.record.came_back) {
+            (Outcome::Confirmed | Outcome::Assumed, Some((_, later)))
+                if later != Outcome::Uncounted =>
+            {
+                later
+            }
+            (own, _) => own,
+        }
+    }
+
+    pub fn own_outcome(&self) -> Outcome {
         match self.status {
-            _ if self.shadow => Outcome::Uncounted,
+            _ if self.shadow || self.record.excused => Outcome::Uncounted,
             _ if self.handoff.is_some() => Outcome::Escalated,
             Status::Resolved { outcome, .. } => outcome,
             _ => Outcome::Open,
@@ -339,9 +353,9 @@ impl Ticket {
         Some(self.bot()?.turn.as_ref()?.lease_until)
     }
 
-    /// A customer who waits for an approval is not the one being idle.
+    /// A customer who waits for an approval, or for an incident to end, is not the one being idle.
     pub(super) fn idle_at(&self) -> Option<Timestamp> {
-        self.bot()?.idle_at.filter(|_| self.approvals.is_empty())
+        self.bot()?.idle_at.filter(|_| self.approvals.is_empty() && self.incident.is_none())
     }
 
     pub(super) fn remind_at(&self) -> Option<Timestamp> {
@@ -350,7 +364,7 @@ impl Ticket {
 
     /// Whether the customer can be asked for a score: once, after a ticket that was more than small talk.
     pub fn takes_a_score(&self) -> bool {
-        self.is_resolved() && self.score.is_none() && self.outcome() != Outcome::Uncounted
+        self.is_resolved() && self.score.is_none() && self.own_outcome() != Outcome::Uncounted
     }
 
     pub fn waiting_approvals(&self) -> impl Iterator<Item = &Approval> {

@@ -306,7 +306,9 @@ fn a_change_of_audience_drops_what_the_model_was_working_from() {
 #[test]
 fn a_transfer_passes_the_claim_on_and_closing_is_no_confirmation() {
     let mut story = Story::new();
-    story.then(Input::Claim(agent("a"))).then(Input::Transfer(agent("b")));
+    story
+        .then(Input::Claim(agent("a")))
+        .then(Input::Transfer { agent: agent("a"), to: agent("b") });
     assert_eq!(story.ticket.assignee(), Some(&agent("b")));
     assert_eq!(Story::new().bot(answer("a")).then(Input::Close).ticket.outcome(), Outcome::Assumed);
 }

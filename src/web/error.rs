@@ -75,6 +75,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::NotQueued
         | Rejection::AlreadyPrivate
         | Rejection::MemoryFull
+        | Rejection::IncidentOver
         | Rejection::Shadow
         | Rejection::NotClaimed => StatusCode::CONFLICT,
     }

@@ -13,6 +13,7 @@ mod visitor;
 
 use std::sync::LazyLock;
 
+pub use api::Stats;
 use axum::{
     Extension, Router,
     extract::DefaultBodyLimit,

@@ -17,7 +17,8 @@ use crate::{
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 5] = [
+const ASSETS: [(&str, &str, &str); 6] = [
+    ("/assets/dashboard.css", "text/css; charset=utf-8", include_str!("assets/dashboard.css")),
     ("/widget.js", SCRIPT, include_str!("assets/widget.js")),
     ("/assets/desk.js", SCRIPT, include_str!("assets/desk.js")),
     ("/assets/baton.css", "text/css; charset=utf-8", STYLE),

@@ -1,7 +1,7 @@
 //! What staff are told of events that the customer does not see, or sees in other words.
 
 use super::Wording;
-use crate::ticket::Event;
+use crate::ticket::{Closer, Event};
 
 impl Wording {
     pub fn remark(&self, event: &Event) -> Option<String> {
@@ -19,6 +19,9 @@ impl Wording {
                     ("agent", by.as_ref().map_or("Baton", |agent| &agent.name).into()),
                 ],
             ),
+            Event::Resolved { by: Closer::Spam(agent), .. } => {
+                self.fill("remark-spam", [("agent", agent.name.as_str().into())])
+            }
             Event::NearlyDue => self.say("remark-nearly-due"),
             Event::MissedTarget { queue } => self.fill("remark-missed", [("queue", queue.into())]),
             Event::Amended { agent, old, new } => {

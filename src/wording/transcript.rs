@@ -83,6 +83,9 @@ impl Wording {
                 offers_human: true,
                 ..from_bot(reply.clone(), *first)
             },
+            Event::Bulletin { text, first } => {
+                Message { offers_human: true, ..from_bot(Reply::plain(text), *first) }
+            }
             Event::InvitedDetails => {
                 Message { offers_human: true, ..plain(Sender::Bot, self.say("invite-details")) }
             }
@@ -105,7 +108,11 @@ impl Wording {
                 Closer::Agent(agent) => notice("resolved-by-agent", &agent.name),
                 Closer::CustomerLeft => notice("farewell", ""),
                 Closer::Idleness => notice("resolved-idle", ""),
-                Closer::SmallTalk | Closer::Shadow | Closer::ThreadGone => return None,
+                Closer::SmallTalk
+                | Closer::Spam(_)
+                | Closer::Incident
+                | Closer::Shadow
+                | Closer::ThreadGone => return None,
             },
             Event::Rated { .. }
             | Event::Scored { .. }

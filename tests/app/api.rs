@@ -142,7 +142,12 @@ async fn silence_is_counted_by_what_came_before(database: Database) {
     }
     assert_eq!(queued.state().await["state"], "queued");
     let counts = json!({"tickets": 4, "open": 0, "confirmed": 0, "assumed": 1, "abandoned": 1, "escalated": 1, "uncounted": 1});
-    assert_eq!(server.api.stats().await, counts);
+    let stats = server.api.stats().await;
+    counts
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(class, tickets)| assert_eq!(stats[class], *tickets, "{class}"));
 }
 
 async fn simultaneous_messages_are_all_kept(database: Database) {

@@ -54,7 +54,7 @@ async fn a_visitor_reaches_only_their_own_ticket(database: Database) {
     }
     let desk = format!("{}/desk", server.url);
     let staff_ticket = format!("{desk}/tickets/{}", ticket.id);
-    for page in [&desk, &format!("{desk}/counts"), &staff_ticket] {
+    for page in [&desk, &staff_ticket] {
         Response::of(browse(Method::GET, page, &owner)).await.expect(401);
         Response::of(browse(Method::GET, &format!("{page}/live?after=0"), &owner))
             .await
@@ -113,7 +113,7 @@ async fn each_role_reaches_only_its_own_pages(database: Database) {
         };
         let requests = [
             get(""),
-            get("/counts"),
+            get("/dashboard"),
             post("/team", &[("id", "agent"), ("action", "away")]),
             post("/team", &[("id", "agent"), ("action", "role"), ("role", "admin")]),
             post("/team/links", &[("name", "Support")]),

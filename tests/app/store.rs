@@ -6,9 +6,8 @@ use baton::{
 };
 use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
-use tempfile::TempDir;
 
-use crate::support::{Database, server::fresh_postgres};
+use crate::support::{Database, Setup};
 
 on_both_databases!(
     a_conflict_undoes_its_own_writes_and_nobody_elses,
@@ -16,15 +15,6 @@ on_both_databases!(
 );
 
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
-
-async fn open(database: Database) -> (Store, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let store = match database {
-        Database::Sqlite => Store::sqlite(&folder.path().join("test.db")).await,
-        Database::Postgres => Store::postgres(&fresh_postgres().await).await,
-    };
-    (store.unwrap(), folder)
-}
 
 fn new_ticket() -> Ticket {
     Ticket::new(TicketId(uuid::Uuid::now_v7()), Customer::new(Platform::Api, "c").unwrap(), NOW)
@@ -37,7 +27,8 @@ async fn commit(store: &Store, write: impl FnOnce(&mut Changes)) -> Commit {
 }
 
 async fn a_conflict_undoes_its_own_writes_and_nobody_elses(database: Database) {
-    let (store, _folder) = open(database).await;
+    let setup = Setup::new(database).await;
+    let store = setup.store().await;
     let ticket = new_ticket();
     assert_eq!(
         commit(&store, |changes| changes.insert_ticket(&ticket).unwrap()).await,
@@ -61,11 +52,12 @@ async fn a_conflict_undoes_its_own_writes_and_nobody_elses(database: Database) {
         store.log(ticket.id).await.unwrap().iter().map(|e| e.seq).collect::<Vec<_>>(),
         [winner]
     );
-    assert_eq!(store.counts().await.unwrap().tickets, 11);
+    assert_eq!(store.uncounted(100).await.unwrap().len(), 11);
 }
 
 async fn a_lane_goes_out_in_order_under_a_fenced_lease(database: Database) {
-    let (store, _folder) = open(database).await;
+    let setup = Setup::new(database).await;
+    let store = setup.store().await;
     let (ticket, platform) = (new_ticket().id, Platform::Discord);
     let [first, second] =
         [1, 2].map(|seq| Delivery { ticket, platform, lane: Lane::Thread, seq, attempts: 0 });

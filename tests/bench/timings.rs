@@ -6,8 +6,12 @@
 mod support;
 
 mod delivery;
+mod knowledge;
+mod scale;
 
 use std::time::{Duration, Instant};
+
+use support::Database::{Postgres, Sqlite};
 
 #[tokio::main]
 async fn main() {
@@ -19,6 +23,22 @@ async fn main() {
     }
     if wanted("discord") {
         delivery::discord().await;
+    }
+    for passages in
+        [1000, 50_000].into_iter().filter(|passages| wanted(&format!("passages-{passages}")))
+    {
+        knowledge::at(passages).await;
+    }
+    for (name, database) in [("sqlite", Sqlite), ("postgres", Postgres)] {
+        for tickets in [1000, 100_000, 1_000_000]
+            .into_iter()
+            .filter(|tickets| wanted(&format!("{name}-{tickets}")))
+        {
+            scale::pages(database, tickets).await;
+        }
+    }
+    if wanted("waiting") {
+        scale::waiting().await;
     }
 }
 
@@ -35,4 +55,21 @@ async fn report(what: &str, runs: usize, mut work: impl AsyncFnMut(usize)) {
         times[runs / 2],
         times[runs * 95 / 100]
     );
+}
+
+impl support::Server {
+    fn resident_megabytes(&self) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).unwrap();
+        status
+            .split_once("VmRSS:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+            / 1024
+    }
 }

@@ -132,7 +132,7 @@ command-unblock = Staff: stop ignoring someone
 command-pause = Staff: send everything to humans. With "here", only in this channel
 command-resume = Staff: end the pause. With "here", this channel's
 command-queue = Staff: see who is waiting
-command-stats = Staff: see how tickets ended
+command-stats = Staff: see the figures of the last 30 days
 command-desk = Staff: get a one-time link to the desk
 command-panel = Staff: post a button here that opens private tickets
 command-add = Staff: add someone to this ticket's thread
@@ -148,7 +148,9 @@ panel-where = A panel needs a support channel that is not a forum, and shadow mo
 only-in-a-thread = This works only in a ticket's thread on Discord. Use the card's buttons, or the desk.
 canned-replies = The names under [canned] in the settings are: { $names }
 queue-size = { $count } waiting.
-stats-line = Of { $decided } decided tickets, { $confirmed } were deflected, { $assumed } assumed and { $escalated } escalated.
+refused-incident_over = This incident is closed.
+remark-spam = { $agent } marked this as spam.
+command-spam = Staff: close this ticket as spam, which stays out of the rates
 
 ## Remarks in the staff's transcript
 

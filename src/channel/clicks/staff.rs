@@ -26,7 +26,7 @@ pub async fn clicked(runtime: &Runtime, click: Click<'_>) -> Result<Response, Er
         (Action::Move, _) => Input::Move { agent, queue: picked.to_owned() },
         (Action::Reopen, _) => Input::Reopen(agent),
         (Action::Transfer, _) => match whom.and_then(|whom| whom.agent) {
-            Some(colleague) => Input::Transfer(colleague),
+            Some(colleague) => Input::Transfer { agent, to: colleague },
             None => return Ok(ENGLISH.say("name-staff").into()),
         },
         (Action::Canned, _) => match canned(runtime, agent, picked) {

@@ -15,7 +15,7 @@ use serenity::all::{
 use super::{Discord, code, has_code, no_pings, refusal, render};
 use crate::{
     channel::{inbound, message, staff_channel, user_on},
-    runtime::{Courier, Notice, Parcel, SendError, passes},
+    runtime::{Courier, News, Notice, Parcel, SendError, passes},
     store::Store,
     ticket::{Agent, Event, Logged, Platform, Thread, Ticket},
     wording::{Wording, clip},
@@ -128,6 +128,10 @@ impl Courier for Discord {
         notice: &Notice,
     ) -> Result<Option<String>, SendError> {
         staff_channel::post(self, parcel, notice).await
+    }
+
+    async fn post_news(&self, news: &News) -> Result<(), SendError> {
+        staff_channel::post_news(self, news).await
     }
 
     async fn withdraw(&self, post: &str) -> Result<(), SendError> {

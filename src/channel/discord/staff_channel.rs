@@ -45,7 +45,7 @@ impl StaffChannel for Discord {
     async fn find(
         &self,
         channel: &str,
-        _: &Ticket,
+        _: jiff::Timestamp,
         key: &str,
     ) -> Result<Option<String>, SendError> {
         let recent = id_of(channel)?.messages(&self.http, GetMessages::new().limit(PAGE)).await?;

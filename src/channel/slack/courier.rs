@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Slack, blocks, catch_up::Place, thread_id, thread_ts};
 use crate::{
     channel::{markup::Markup, message, staff_channel},
-    runtime::{Courier, Notice, Parcel, SendError},
+    runtime::{Courier, News, Notice, Parcel, SendError},
     store::Store,
     ticket::{Event, Logged, Platform, Thread, Ticket},
 };
@@ -22,8 +22,11 @@ impl Courier for Slack {
         let (ticket, key) = (&parcel.ticket, format!("{}/private", parcel.ticket.id));
         let user = ticket.customer.user_on(Platform::Slack).unwrap_or_default();
         let channel = &self.api.direct_channel(user).await?;
-        let earlier =
-            if parcel.maybe_sent { self.find_in(channel, ticket, &key).await? } else { None };
+        let earlier = if parcel.maybe_sent {
+            self.find_in(channel, ticket.opened_at, &key).await?
+        } else {
+            None
+        };
         let ts = match earlier {
             Some(sent) => Some(sent),
             None => {
@@ -83,6 +86,10 @@ impl Courier for Slack {
         staff_channel::post(self, parcel, notice).await
     }
 
+    async fn post_news(&self, news: &News) -> Result<(), SendError> {
+        staff_channel::post_news(self, news).await
+    }
+
     async fn withdraw(&self, post: &str) -> Result<(), SendError> {
         staff_channel::withdraw(self, post).await
     }
@@ -110,10 +117,10 @@ impl Slack {
     pub(super) async fn find_in(
         &self,
         channel: &str,
-        ticket: &Ticket,
+        since: jiff::Timestamp,
         key: &str,
     ) -> Result<Option<String>, SendError> {
-        let since = (ticket.opened_at.as_second() - CLOCK_SKEW_SECONDS).to_string();
+        let since = (since.as_second() - CLOCK_SKEW_SECONDS).to_string();
         Ok(find(&self.api.messages(channel, None, &since).await?, key))
     }
 }

@@ -29,10 +29,10 @@ impl StaffChannel for Slack {
     async fn find(
         &self,
         channel: &str,
-        ticket: &Ticket,
+        since: jiff::Timestamp,
         key: &str,
     ) -> Result<Option<String>, SendError> {
-        self.find_in(channel, ticket, key).await
+        self.find_in(channel, since, key).await
     }
 
     async fn create(&self, channel: &str, post: &StaffPost, _: &str) -> Result<String, SendError> {

@@ -2,12 +2,14 @@
 
 mod grams;
 mod keyword;
+mod kinship;
 mod neighbours;
 mod texts;
 mod verdict;
 
 use std::{collections::HashMap, sync::Arc};
 
+pub use kinship::{groups, is_the_same_matter};
 pub use neighbours::{Questions, alike};
 pub use texts::Texts;
 pub use verdict::{Thresholds, Verdict, confidence, worth_reading};

@@ -112,14 +112,18 @@ pub fn votes(
         .collect()
 }
 
-/// For each text, whether another one is at least this alike.
-pub fn alike<'a>(texts: impl Iterator<Item = (&'a str, &'a Vector)>, least: f32) -> Vec<bool> {
+/// For each text, the positions of the others that are at least this alike.
+pub fn alike<'a>(
+    texts: impl Iterator<Item = (&'a str, &'a Vector)>,
+    least: f32,
+) -> Vec<Vec<usize>> {
     let points: Vec<Point> =
         texts.map(|(text, vector)| (Grams::new(text, |_| 1.0), vector)).collect();
-    points
-        .iter()
-        .map(|point| {
-            likeness(point, points.iter()).iter().filter(|likeness| **likeness >= least).count() > 1
-        })
-        .collect()
+    let others = |(own, point)| {
+        let all = likeness(point, points.iter()).into_iter().enumerate();
+        all.filter(|(other, likeness)| *other != own && *likeness >= least)
+            .map(|(other, _)| other)
+            .collect()
+    };
+    points.iter().enumerate().map(others).collect()
 }

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Document, Format};
-use crate::knowledge::settings::Source;
+use crate::knowledge::{Entry, settings::Source};
 
 static SAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/config/sample");
 const MAX_FILE_BYTES: u64 = 100 << 20;
@@ -88,6 +88,13 @@ pub fn read_folder(
         }
     }
     Ok(documents)
+}
+
+pub fn sample() -> anyhow::Result<Vec<Entry>> {
+    Ok(read_folder(&Source::default(), &[], &[])?
+        .iter()
+        .flat_map(|document| document.entries.clone())
+        .collect())
 }
 
 fn is_published(item: &DirEntry) -> bool {

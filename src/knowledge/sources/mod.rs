@@ -12,7 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, ensure};
 pub use faq::labelled_questions;
-pub use folder::read_folder;
+pub use folder::{read_folder, sample};
 use serde::{Deserialize, Serialize};
 pub use site::crawl;
 

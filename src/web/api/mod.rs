@@ -14,6 +14,7 @@ use axum::{
     routing::get,
 };
 use metrics_exporter_prometheus::PrometheusHandle;
+pub use overview::Stats;
 use secrecy::ExposeSecret;
 use subtle::ConstantTimeEq;
 use utoipa::openapi::{
@@ -50,11 +51,12 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(staff::review))
             .routes(routes!(staff::release))
             .routes(routes!(staff::resolve))
+            .routes(routes!(staff::spam))
             .routes(routes!(staff::transfer))
             .routes(routes!(staff::hand_back))
             .routes(routes!(staff::set_availability))
             .routes(routes!(overview::memory))
-            .routes(routes!(overview::erase))
+            .routes(routes!(overview::erase, overview::export))
             .routes(routes!(overview::stats))
             .routes(routes!(overview::metrics))
             .split_for_parts();

@@ -1,5 +1,7 @@
 //! Routes about customers and about the whole installation.
 
+use std::collections::BTreeMap;
+
 use axum::{Extension, Json, extract::State, http::StatusCode};
 use metrics_exporter_prometheus::PrometheusHandle;
 use serde::{Deserialize, Serialize};
@@ -7,13 +9,15 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     runtime::Runtime,
-    stats::Counts,
+    stats::{Counts, Figure, Filter, Report, Slice},
     ticket::{Customer, Platform},
     web::{
         error::Reply,
         extract::{Path, Query},
     },
 };
+
+const ACTOR: &str = "the API";
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -66,14 +70,56 @@ pub async fn erase(
     Path(path): Path<CustomerPath>,
     Query(on): Query<Channel>,
 ) -> Reply<StatusCode> {
-    runtime.erase(&Customer::new(on.channel, &path.customer)?).await?;
+    runtime.erase(ACTOR, &Customer::new(on.channel, &path.customer)?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Count tickets by outcome
-#[utoipa::path(get, path = "/api/v1/stats", tag = "Operations", responses((status = 200, body = Counts)))]
-pub async fn stats(State(runtime): State<Runtime>) -> Reply<Json<Counts>> {
-    Ok(Json(runtime.store.counts().await?))
+/// Export all that is stored about a customer
+#[utoipa::path(get, path = "/api/v1/customers/{customer}", tag = "Privacy", params(CustomerPath, Channel),
+    responses((status = 200, body = Object)))]
+pub async fn export(
+    State(runtime): State<Runtime>,
+    Path(path): Path<CustomerPath>,
+    Query(on): Query<Channel>,
+) -> Reply<Json<serde_json::Value>> {
+    Ok(Json(runtime.export(ACTOR, &Customer::new(on.channel, &path.customer)?).await?))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Stats {
+    #[serde(flatten)]
+    counts: Counts,
+    figures: BTreeMap<&'static str, Figure>,
+    /// Tickets by `reason`, `queue`, `agent` and `score`.
+    by: BTreeMap<&'static str, Vec<Slice>>,
+    /// By day, or for more than 92 days, by the first day of each month.
+    series: BTreeMap<String, Counts>,
+}
+
+impl From<Report> for Stats {
+    fn from(report: Report) -> Self {
+        Self {
+            counts: report.counts(),
+            figures: report.figures().into_iter().map(|figure| (figure.id, figure)).collect(),
+            by: Report::BREAKDOWNS.map(|kind| (kind, report.breakdown(kind))).into(),
+            series: report
+                .series
+                .iter()
+                .map(|(day, counters)| (day.to_string(), Counts::of(counters)))
+                .collect(),
+        }
+    }
+}
+
+/// Get the dashboard's figures
+///
+/// Without a period, for all time.
+#[utoipa::path(get, path = "/api/v1/stats", tag = "Operations", params(Filter), responses((status = 200, body = Stats)))]
+pub async fn stats(
+    State(runtime): State<Runtime>,
+    Query(filter): Query<Filter>,
+) -> Reply<Json<Stats>> {
+    Ok(Json(runtime.report(filter).await?.into()))
 }
 
 /// Metrics in Prometheus's text format

@@ -92,7 +92,7 @@ impl From<ticket::Ticket> for Ticket {
         Self {
             approvals: ticket.waiting_approvals().map(approval).collect(),
             score: ticket.score,
-            cost: ticket.spent_micros as f64 / 1e6,
+            cost: ticket.record.usage.micros as f64 / 1e6,
             id: ticket.id.to_string(),
             channel: ticket.customer.platform.to_string(),
             state: ticket.status.name(),

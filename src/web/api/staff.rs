@@ -209,6 +209,20 @@ pub async fn resolve(
     submit(&runtime, id, Input::Resolve(Agent::named(&by.agent)?), key, StatusCode::OK).await
 }
 
+/// Close a ticket as spam
+///
+/// The customer is not told, and it stays out of the rates.
+#[utoipa::path(post, path = "/api/v1/tickets/{id}/spam", tag = "Staff", params(Id, Repeatable),
+    request_body = By, responses((status = 200, body = Position)))]
+pub async fn spam(
+    State(runtime): State<Runtime>,
+    TicketPath(id): TicketPath,
+    key: Key,
+    Json(by): Json<By>,
+) -> Submitted {
+    submit(&runtime, id, Input::Spam(Agent::named(&by.agent)?), key, StatusCode::OK).await
+}
+
 #[derive(Deserialize, ToSchema)]
 pub struct Transfer {
     agent: String,
@@ -228,7 +242,7 @@ pub async fn transfer(
     Json(body): Json<Transfer>,
 ) -> Submitted {
     let input = match (Agent::named(&body.agent)?, body.to, body.queue) {
-        (_, Some(colleague), None) => Input::Transfer(Agent::named(&colleague)?),
+        (agent, Some(colleague), None) => Input::Transfer { agent, to: Agent::named(&colleague)? },
         (agent, None, Some(queue)) => Input::Move { agent, queue },
         _ => {
             return Err(Problem::new(

@@ -20,6 +20,7 @@ pub enum Action {
     Claim,
     Release,
     Resolve,
+    Spam,
     Reopen,
     HandBack,
     Reply {
@@ -51,6 +52,7 @@ pub async fn act(
         Action::Claim => Input::Claim(agent),
         Action::Release => Input::Release(agent),
         Action::Resolve => Input::Resolve(agent),
+        Action::Spam => Input::Spam(agent),
         Action::Reopen => Input::Reopen(agent),
         Action::HandBack => Input::HandBack(agent),
         Action::Reply { text } => Input::Reply { agent, text: Text::new(&text)?, in_thread: false },
@@ -71,7 +73,7 @@ pub async fn act(
                         "Pick a colleague or a queue.",
                     )
                 };
-                Input::Transfer(colleague.ok_or_else(unknown)?.agent)
+                Input::Transfer { agent, to: colleague.ok_or_else(unknown)?.agent }
             }
         },
         Action::Amend { old: old @ Some(_), text } if text.trim().is_empty() => {
@@ -125,13 +127,17 @@ pub struct MemoryFile {
 
 pub async fn rewrite_memory(
     State(runtime): State<Runtime>,
-    _: Staff,
+    staff: Staff,
     TicketPath(id): TicketPath,
     Form(file): Form<MemoryFile>,
 ) -> Reply<StatusCode> {
     let ticket =
         Some(runtime.ticket(id).await?).filter(|ticket| !ticket.erased).ok_or(Rejection::Erased)?;
     runtime.rewrite_memory(&ticket.customer, &file.path, &file.text.replace("\r\n", "\n")).await?;
+    runtime
+        .store
+        .commit_as(&staff.me.agent.name, "edit_memory", format!("ticket {id}"), Default::default())
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -99,7 +99,7 @@ pub struct Correction {
 
 pub async fn correct(
     State(runtime): State<Runtime>,
-    _: Staff,
+    staff: Staff,
     Form(Correction { question, entry }): Form<Correction>,
 ) -> Reply<Redirect> {
     let (text, message) = question.read(&runtime).await?;
@@ -111,7 +111,9 @@ pub async fn correct(
             "Customers can be shown no entry with that id.",
         ));
     }
+    let subject = entry.clone().unwrap_or_else(|| "no entry".into());
     runtime.teach(Text::new(&text)?.as_str(), entry, &Origin::Staff(message)).await?;
+    runtime.store.commit_as(&staff.me.agent.name, "teach", subject, Changes::default()).await?;
     runtime.curator().study().await?;
     Ok(Redirect::to(PAGE))
 }
@@ -123,12 +125,12 @@ pub struct Id {
 
 pub async fn undo(
     State(runtime): State<Runtime>,
-    _: Staff,
+    staff: Staff,
     Form(Id { id }): Form<Id>,
 ) -> Reply<Redirect> {
     let mut changes = Changes::default();
     changes.drop_example(&id);
-    let _ = runtime.store.commit(changes).await?;
+    runtime.store.commit_as(&staff.me.agent.name, "undo_correction", id, changes).await?;
     Ok(Redirect::to(PAGE))
 }
 
@@ -180,9 +182,9 @@ pub async fn write(
         passages: vec![Passage::plain(answer)],
     };
     entry.add_questions(draft.questions.lines().map(str::to_owned).chain([title]));
-    let mut changes = Changes::default();
+    let (id, mut changes) = (entry.id.clone(), Changes::default());
     changes.write_entry(&Written { entry, staff_only: draft.staff_only })?;
-    let _ = runtime.store.commit(changes).await?;
+    runtime.store.commit_as(&staff.me.agent.name, "write_entry", id, changes).await?;
     Ok(Redirect::to(PAGE))
 }
 
@@ -194,6 +196,6 @@ pub async fn delete(
     staff.must_be(Role::Manager)?;
     let mut changes = Changes::default();
     changes.delete_entry(&id);
-    let _ = runtime.store.commit(changes).await?;
+    runtime.store.commit_as(&staff.me.agent.name, "delete_entry", id, changes).await?;
     Ok(Redirect::to(PAGE))
 }

@@ -1,9 +1,14 @@
 //! The staff pages.
 
 mod actions;
-mod counts;
+mod chart;
+mod dashboard;
+mod gaps;
+mod incidents;
 mod knowledge;
+mod privacy;
 mod queue;
+mod review;
 mod search;
 mod team;
 mod ticket;
@@ -25,8 +30,16 @@ pub fn routes() -> Router<Runtime> {
         .route("/desk", get(queue::page))
         .route("/desk/live", get(queue::updates))
         .route("/desk/search", get(search::page))
-        .route("/desk/counts", get(counts::page))
-        .route("/desk/counts/live", get(counts::updates))
+        .route("/desk/dashboard", get(dashboard::page))
+        .route("/desk/dashboard.csv", get(dashboard::csv))
+        .route("/desk/dashboard/tickets", get(dashboard::tickets))
+        .route("/desk/review", get(review::page).post(review::judge))
+        .route("/desk/calibration", get(review::preview).post(review::apply))
+        .route("/desk/gaps", get(gaps::page))
+        .route("/desk/incidents", get(incidents::page).post(incidents::announce))
+        .route("/desk/audit", get(privacy::audit_log))
+        .route("/desk/tickets/{id}/export", get(privacy::export))
+        .route("/desk/tickets/{id}/erase", post(privacy::erase))
         .route("/desk/knowledge", get(knowledge::page))
         .route("/desk/knowledge/corrections", post(knowledge::correct))
         .route("/desk/knowledge/corrections/undo", post(knowledge::undo))

@@ -28,6 +28,8 @@ struct Queue {
     /// Each queue's name, and how many wait in it. Empty if there is only one.
     queues: Vec<(String, i64)>,
     chosen: Option<String>,
+    /// Bursts that have no notice yet.
+    alerts: usize,
     awaiting_approval: Vec<Ticket>,
     lists: [List; 3],
 }
@@ -72,6 +74,12 @@ impl Queue {
             queues.push((name.clone(), store.count_with_staff("queued", Some(name)).await?));
         }
         Ok(Self {
+            alerts: store
+                .incidents()
+                .await?
+                .iter()
+                .filter(|incident| incident.notice.is_none())
+                .count(),
             awaiting_approval: store.awaiting_approval(SHOWN).await?,
             me,
             queues,

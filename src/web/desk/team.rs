@@ -53,7 +53,8 @@ pub struct Change {
     role: Option<Role>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case", prefix = "team_")]
 #[serde(rename_all = "snake_case")]
 enum Action {
     Available,
@@ -93,7 +94,8 @@ pub async fn change(
         Action::SignOut => changes.revoke_passes_of(&agent),
         Action::Remove => changes.dismiss(&agent),
     }
-    let _ = runtime.store.commit(changes).await?;
+    let subject = role.map_or(agent.name.clone(), |role| format!("{} as {role}", agent.name));
+    runtime.store.commit_as(&staff.me.agent.name, action.into(), subject, changes).await?;
     Ok(Redirect::to("/desk/team"))
 }
 
@@ -108,9 +110,14 @@ pub async fn invite(
     Form(Invitation { name }): Form<Invitation>,
 ) -> Reply<Json<Filling>> {
     staff.must_be(Role::Admin)?;
-    let text =
-        passes::sign_in_link(&runtime.store, &runtime.settings, &Agent::named(name.trim())?, None)
-            .await?;
+    let text = passes::sign_in_link(
+        &runtime.store,
+        &runtime.settings,
+        &staff.me.agent.name,
+        &Agent::named(name.trim())?,
+        None,
+    )
+    .await?;
     Ok(Json(Filling { text, remark: "It works once, within an hour.".into() }))
 }
 

@@ -338,7 +338,7 @@ async fn staff_can_pause_and_block_and_both_outlast_a_restart() {
     slack.post_with(QUEUE, None, "The bot is paused").await;
     assert_eq!(server.api.ask(CLEAR).await.1["sources"][0]["id"], "password-reset");
     assert!(slack.command(STAFF, "queue").await.starts_with("1 waiting."));
-    assert!(slack.command(STAFF, "stats").await.ends_with("100% escalated."));
+    assert!(slack.command(STAFF, "stats").await.contains("Escalated: 100%"));
     assert!(slack.command(STAFF, "desk").await.contains("/sign-in/"));
 
     slack.command(STAFF, "resume here").await;

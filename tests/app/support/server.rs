@@ -7,6 +7,7 @@ use std::{
     sync::Arc,
 };
 
+use baton::store::Store;
 use reqwest::Method;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
@@ -20,7 +21,7 @@ use super::{
 
 pub const TOKEN: &str = "test-token";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Database {
     Sqlite,
     Postgres,
@@ -78,6 +79,15 @@ impl Setup {
     pub fn write(&self, name: &str, bytes: &[u8]) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// The database that a server with these settings uses.
+    pub async fn store(&self) -> Store {
+        std::fs::create_dir_all(self.path("baton-data")).unwrap();
+        match self.variables.get("BATON_DATABASE_URL") {
+            Some(url) => Store::postgres(url).await.unwrap(),
+            None => Store::sqlite(&self.path("baton-data/baton.db")).await.unwrap(),
+        }
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
@@ -145,17 +155,17 @@ impl Server {
         response.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned()
     }
 
+    pub async fn desk_get(&self, path: &str) -> Response {
+        Response::of(browse(
+            Method::GET,
+            &format!("{}/desk{path}", self.url),
+            &self.manager().await,
+        ))
+        .await
+    }
+
     pub async fn desk_page(&self, path: &str) -> String {
-        text(
-            &Response::of(browse(
-                Method::GET,
-                &format!("{}/desk{path}", self.url),
-                &self.manager().await,
-            ))
-            .await
-            .expect(200),
-        )
-        .to_owned()
+        text(&self.desk_get(path).await.expect(200)).to_owned()
     }
 
     pub async fn desk_post(&self, path: &str, form: &[(&str, &str)]) -> Response {

@@ -1,0 +1,98 @@
+//! Work that comes round again: some for every replica, and some for one on behalf of all.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+
+use super::Runtime;
+
+const WAITS_TO_JUDGE_BY: i64 = 20;
+
+type Chore = for<'a> fn(&'a Runtime) -> BoxFuture<'a, anyhow::Result<()>>;
+
+impl Runtime {
+    /// Does it now, and again after each pause. `what` follows "could not" in the log.
+    async fn repeat(self, what: &'static str, pause: Duration, chore: Chore) {
+        loop {
+            if let Some(Err(error)) = self.stopping.run_until_cancelled(chore(&self)).await {
+                tracing::warn!("could not {what}: {error:#}");
+            }
+            if !self.rest(pause).await {
+                break;
+            }
+        }
+    }
+
+    /// Runs `work` on whichever replica holds the lease. It is dropped if the lease cannot be kept, and
+    /// begun anew by the next holder. `None` if Baton is stopping.
+    pub async fn on_one_replica<T, F: Future<Output = T>>(
+        &self,
+        name: &str,
+        work: impl Fn() -> F,
+    ) -> Option<T> {
+        if !self.store.is_shared() {
+            return self.stopping.run_until_cancelled(work()).await;
+        }
+        let lease = self.settings.tickets.lease;
+        let holds = || async {
+            let now = Timestamp::now();
+            let attempt = self.store.hold(name, &self.replica, now, now + lease.signed());
+            matches!(tokio::time::timeout(lease.get() / 2, attempt).await, Ok(Ok(true)))
+        };
+        let lead = async {
+            loop {
+                if holds().await
+                    && let Some(done) = self.under_lease(work(), holds).await
+                {
+                    return done;
+                }
+                tokio::time::sleep(lease.get() / 8).await;
+            }
+        };
+        self.stopping.run_until_cancelled(lead).await
+    }
+
+    async fn keep_house(&self) -> anyhow::Result<()> {
+        self.read_switches().await?;
+        for queue in self.routing.queues.keys() {
+            self.routing
+                .note_waits(queue, self.store.recent_waits(queue, WAITS_TO_JUDGE_BY).await?);
+        }
+        self.tidy_limits().await
+    }
+
+    pub(super) fn start_duties(&self) {
+        const SECOND: Duration = Duration::from_secs(1);
+        let every_replica: [(_, _, Chore); 4] = [
+            ("fire timers", SECOND / 4, |runtime| Box::pin(runtime.fire_timers())),
+            ("keep house", 15 * SECOND, |runtime| Box::pin(runtime.keep_house())),
+            ("read the examples", 2 * SECOND, |runtime| Box::pin(runtime.keep_studying())),
+            ("read the incidents", 2 * SECOND, |runtime| Box::pin(runtime.read_incidents())),
+        ];
+        let one_replica: [(_, _, Chore); 5] = [
+            ("assign tickets", SECOND / 2, |runtime| Box::pin(runtime.assign_waiting())),
+            ("count tickets", 5 * SECOND, |runtime| Box::pin(runtime.count_tickets(usize::MAX))),
+            ("watch for incidents", 2 * SECOND, |runtime| Box::pin(runtime.watch_for_incidents())),
+            ("send the digest", 60 * SECOND, |runtime| {
+                Box::pin(runtime.send_digest(Timestamp::now()))
+            }),
+            ("erase old tickets", self.retention_pause(), |runtime| {
+                Box::pin(runtime.erase_expired())
+            }),
+        ];
+        every_replica
+            .into_iter()
+            .for_each(|(what, pause, chore)| self.spawn(self.clone().repeat(what, pause, chore)));
+        let runtime = self.clone();
+        self.spawn(async move {
+            let all = || {
+                futures_util::future::join_all(
+                    one_replica
+                        .map(|(what, pause, chore)| runtime.clone().repeat(what, pause, chore)),
+                )
+            };
+            runtime.on_one_replica("duties", all).await;
+        });
+    }
+}

@@ -1,0 +1,92 @@
+//! Exporting and erasing a customer, and erasing old tickets.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::{Runtime, passes};
+use crate::{
+    store::Changes,
+    ticket::{Customer, Event, Input, Ticket},
+};
+
+const BATCH: i64 = 256;
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+
+/// For the audit log, which must not keep the id of someone who was erased.
+pub(super) fn pseudonym(customer: &Customer) -> String {
+    format!("customer {:.12}", passes::hash(customer.to_string()))
+}
+
+impl Runtime {
+    /// All that is stored about them, the staff's notes included.
+    pub async fn export(&self, by: &str, customer: &Customer) -> anyhow::Result<Value> {
+        let mut tickets = vec![];
+        for ticket in self.store.tickets_of(customer, i64::MAX).await? {
+            let (mut events, mut files) = (vec![], vec![]);
+            for logged in self.store.log(ticket.id).await? {
+                if let Event::CustomerWrote { files: sent, .. } = &logged.event {
+                    for (name, id) in
+                        sent.iter().filter_map(|file| Some((&file.name, file.id.as_ref()?)))
+                    {
+                        files.push(json!({"id": id, "name": name, "base64": self.store.attachment(ticket.id, id).await?}));
+                    }
+                }
+                events.push(json!({"seq": logged.seq, "at": logged.at, "event": logged.event}));
+            }
+            tickets.push(json!({
+                "id": ticket.id, "opened_at": ticket.opened_at, "name": ticket.customer_name, "account": ticket.account,
+                "outcome": ticket.outcome(), "events": events, "files": files,
+            }));
+        }
+        let memory = self
+            .store
+            .memory(customer)
+            .await?
+            .into_iter()
+            .map(|(path, text)| json!({"path": path, "text": text}));
+        self.store.commit_as(by, "export", pseudonym(customer), Changes::default()).await?;
+        Ok(
+            json!({"channel": customer.platform, "customer": customer.id, "memory": memory.collect::<Vec<_>>(), "tickets": tickets}),
+        )
+    }
+
+    /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.
+    pub async fn erase(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
+        let mut erased = 0;
+        while let tickets @ [_, ..] = &self.store.tickets_of(customer, BATCH).await?[..] {
+            self.submit_to_all(tickets, Input::Erase).await?;
+            erased += tickets.len();
+        }
+        let mut changes = Changes::default();
+        changes.forget_spending(customer);
+        self.store.commit_as(by, "erase", pseudonym(customer), changes).await?;
+        self.keep_studying().await?;
+        // Last, because a turn that was still running could have written to it.
+        self.forget_memory(customer).await.map(|()| erased)
+    }
+
+    pub(super) fn retention_pause(&self) -> Duration {
+        self.settings
+            .privacy
+            .retention
+            .map_or(LONGEST_PAUSE, |retention| (retention.get() / 10).min(LONGEST_PAUSE))
+    }
+
+    /// A customer's memory goes with the last of their tickets.
+    pub(super) async fn erase_expired(&self) -> anyhow::Result<()> {
+        let Some(retention) = self.settings.privacy.retention else { return Ok(()) };
+        let (cutoff, mut erased_any) = (Timestamp::now() - retention.signed(), false);
+        while let tickets @ [_, ..] = &self.store.resolved_before(cutoff, BATCH).await?[..] {
+            self.submit_to_all(tickets, Input::Expire(cutoff)).await?;
+            let mut changes = Changes::default();
+            tickets.iter().for_each(|Ticket { customer, .. }| {
+                changes.forget_memory_without_tickets(customer)
+            });
+            let _ = self.store.commit(changes).await?;
+            erased_any = true;
+        }
+        if erased_any { self.store.scrub().await } else { Ok(()) }
+    }
+}

@@ -1,0 +1,54 @@
+//! What is kept of a ticket for the figures. None of it is anyone's words, so it outlasts erasing.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Spend, TicketId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// From the opening to the bot's first reply.
+    pub bot_replied_after: Option<SignedDuration>,
+    /// The working time from the first hand-off that staff answered to that answer.
+    pub staff_replied_after: Option<SignedDuration>,
+    pub met_target: Option<bool>,
+    pub resolved_at: Option<Timestamp>,
+    /// The main source of the last answer.
+    pub answered_from: Option<String>,
+    /// Whether the bot said something of substance that cited nothing.
+    pub spoke_uncited: bool,
+    /// Spam, or part of an incident: it stays out of the rates.
+    pub excused: bool,
+    /// The ticket with which the customer came back about the same problem, and how that stands.
+    pub came_back: Option<(TicketId, Outcome)>,
+    /// A reviewer's verdict.
+    pub needed_a_human: Option<bool>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Millionths of a US dollar.
+    pub micros: i64,
+    /// Input tokens, cached ones included.
+    pub input: u64,
+    pub cached: u64,
+    /// Tokens that were taken out of the context.
+    pub cleared: u64,
+    pub compacted: u64,
+}
+
+impl Usage {
+    pub(super) fn add(&mut self, spend: &Spend) {
+        self.micros += spend.micros;
+        self.input += spend.input_tokens + spend.cache_read_tokens + spend.cache_write_tokens;
+        self.cached += spend.cache_read_tokens;
+        self.cleared += spend
+            .applied_edits
+            .iter()
+            .filter_map(|edit| edit["cleared_input_tokens"].as_u64())
+            .sum::<u64>();
+        self.compacted += spend.compacted_tokens;
+    }
+}
