@@ -10,6 +10,7 @@ pub mod html;
 pub mod knowledge;
 pub mod memory;
 pub mod model;
+pub mod peers;
 pub mod period;
 pub mod rate;
 pub mod runtime;
@@ -30,3 +31,12 @@ macro_rules! pattern {
     };
 }
 use pattern;
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        ..Default::default()
+    }
+}

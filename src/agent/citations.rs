@@ -93,4 +93,13 @@ mod tests {
         let text = "See [refunds](https://example.com), `[refunds]`, rows[index], [Settings], [x] and [hidden].";
         assert_eq!(checked(text), (text.to_owned(), vec![]));
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn no_text_cites_what_was_not_shown(text in r"(\[refunds\]|\[Unseen|source: |[\[\]^`,;é \n]|\(x\)){0,20}") {
+            assert!(checked(&text).1.iter().all(|id| id == "refunds"));
+        }
+    }
 }

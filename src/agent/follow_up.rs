@@ -136,4 +136,13 @@ mod tests {
             assert_eq!(separate_questions(one), [""; 0], "{one}");
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn questions_are_parts_of_the_message(text in r"(\? | and how do | also, |why |é|word |\.){0,16}") {
+            assert!(separate_questions(&text).iter().all(|part| text.contains(part)));
+        }
+    }
 }

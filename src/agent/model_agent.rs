@@ -1,12 +1,14 @@
 //! What all of a model's turns share: the client, the prompts, the tools and the limits.
 
-use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use sha2::{Digest, Sha256};
 
 use super::{Meter, business::Business, tools::Toolbox};
-use crate::model::{Client, Completion, Prompt, Request, Usage};
+use crate::{
+    model::{Client, Completion, Prompt, Request, Usage},
+    peers::Limiter,
+};
 
 const SYSTEM: &str = include_str!("../../config/prompts/system.md");
 const PRIVATE: &str = include_str!("../../config/prompts/private.md");
@@ -15,7 +17,7 @@ const PUBLIC: &str = include_str!("../../config/prompts/public.md");
 pub struct Limits {
     pub calls_per_turn: u32,
     pub turn_timeout: Duration,
-    pub calls_per_minute: Option<NonZeroU32>,
+    pub calls: Option<Limiter>,
 }
 
 pub struct ModelAgent {
@@ -23,7 +25,6 @@ pub struct ModelAgent {
     pub(super) client: Client,
     pub(super) limits: Limits,
     pub(super) toolbox: Toolbox,
-    rate: Option<DefaultDirectRateLimiter>,
     private: Frozen,
     public: Frozen,
 }
@@ -59,9 +60,7 @@ impl ModelAgent {
         Ok(Self {
             private: freeze(PRIVATE, false)?,
             public: freeze(PUBLIC, true)?,
-            rate: limits
-                .calls_per_minute
-                .map(|calls| RateLimiter::direct(Quota::per_minute(calls))),
+
             business,
             client,
             limits,
@@ -81,8 +80,10 @@ impl ModelAgent {
         meter: &Meter,
         tokens: u64,
     ) -> anyhow::Result<Completion> {
-        if let Some(rate) = &self.rate {
-            rate.until_ready().await;
+        while let Some(calls) = &self.limits.calls
+            && let Err(wait) = calls.take(String::new()).await
+        {
+            tokio::time::sleep(wait).await;
         }
         let prices = &self.client.settings;
         meter.begin_call(

@@ -175,3 +175,17 @@ fn list(heading: &str, lines: Vec<String>) -> Option<String> {
 fn note(text: &str) -> String {
     format!("<baton>{}</baton>", inert(text))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn no_text_can_close_its_tag(text in r"(<|/| |source|SOURCE|>|é){0,16}") {
+            assert_eq!(source("a", "", &text).to_lowercase().matches("</source").count(), 1);
+        }
+    }
+}

@@ -118,4 +118,14 @@ mod tests {
             1. One\n    • `a<b`\n2. Two\n\n```\nls *\n```\n\n> a\n> b\n\n**Size · Cost**\nS · 5";
         assert_eq!(render::<Discord>(MARKDOWN), expected);
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn no_markdown_pings_on_slack(text in r"(<!here>|<@U1>|\]\(https://a\.b|&lt;|```|\n|1\. |[\[\]()<>|`*_\\!>é -]){0,30}") {
+            let rendered = render::<Slack>(&text);
+            assert!(!rendered.contains("<!") && !rendered.contains("<@"), "{rendered}");
+        }
+    }
 }

@@ -62,7 +62,7 @@ pub fn split(text: &str, limit: usize) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -73,7 +73,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 64, ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(64))]
 
         #[test]
         fn splitting_loses_nothing(text in r"([a-z😀]{1,80}[ .\n]{0,2}|\n```\n){0,40}") {

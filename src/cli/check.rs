@@ -27,6 +27,12 @@ pub async fn check(settings: &Settings, list_all: bool) -> anyhow::Result<()> {
         }
         Err(error) => report("database", Err(error)),
     };
+    if settings.redis_url.is_some() {
+        failures += report(
+            "redis",
+            settings.peers()?.ping().await.map(|()| vec![]).context("check redis_url"),
+        );
+    }
     if let Some(client) = model::Client::new(&settings.model, &settings.context)? {
         failures += report("model", try_model(&client).await);
         failures += report(

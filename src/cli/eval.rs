@@ -55,7 +55,7 @@ pub async fn eval(settings: &Settings, given: Arguments) -> anyhow::Result<()> {
     // The team's own tools are left out, since no real customer is asking.
     let engine = Engine::new(
         super::library(settings, &store).await?,
-        serve::model_agent(settings, false).await?,
+        serve::model_agent(settings, &Default::default(), false).await?,
     );
     let (index, rules) = (engine.library.index(), settings.rules(Arc::new(settings.routing()?)));
     let questions = calibrate::read(&given.file, &index)?;

@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod check;
+mod copies;
 mod database;
 mod demo;
 mod eval;
@@ -10,9 +11,13 @@ mod records;
 mod route;
 mod serve;
 
-use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
+use std::{
+    io::{IsTerminal, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::{
@@ -85,13 +90,28 @@ enum Command {
     Export(records::Whom),
     /// Erase a customer's text, files and memory for good. Anonymous counts stay
     Erase(records::Whom),
+    /// Write a consistent copy of the SQLite database, also while serving
+    Backup {
+        /// It must not exist yet
+        file: PathBuf,
+    },
+    /// Copy the SQLite database in data_dir into the empty PostgreSQL at database_url, and verify it
+    Migrate,
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let filter = EnvFilter::try_from_env("BATON_LOG").unwrap_or_else(|_| "warn,baton=info".into());
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    log.with_ansi(std::io::stderr().is_terminal()).with_target(false).init();
+    match logs_as_json() {
+        true => log.json().flatten_event(true).init(),
+        false => log.with_ansi(std::io::stderr().is_terminal()).with_target(false).init(),
+    }
+    // The clients for MCP and Redis take their cryptography from the process.
+    #[expect(deprecated, reason = "ring is what serenity uses, and one is enough")]
+    rustls::crypto::ring::default_provider().install_default().ok();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -99,6 +119,10 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn logs_as_json() -> bool {
+    std::env::var("BATON_LOG_FORMAT").is_ok_and(|format| format.eq_ignore_ascii_case("json"))
 }
 
 #[tokio::main]
@@ -117,6 +141,13 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Stats(given) => records::stats(settings()?, given).await,
         Command::Export(whom) => records::export(settings()?, whom).await,
         Command::Erase(whom) => records::erase(settings()?, whom).await,
+        Command::Backup { file } => copies::back_up(&settings()?, &file).await,
+        Command::Migrate => copies::migrate(&settings()?).await,
+        Command::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Arguments::command(), "baton", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
         Command::Route(given) => route::route(&settings()?, given).await,
         Command::SignIn { name, role } => {
             let settings = settings()?;
@@ -132,11 +163,5 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
 async fn library(settings: &config::Settings, store: &Store) -> anyhow::Result<Library> {
     let library = Library::open(&settings.knowledge, Some(&settings.data_dir)).await?;
     Curator { library: &library, store, settings }.prepare(Sync::Starting).await?;
-    let index = library.index();
-    index
-        .public
-        .problems()
-        .chain(index.for_staff.problems())
-        .for_each(|problem| tracing::warn!("skipped {problem}"));
     Ok(library)
 }

@@ -36,7 +36,14 @@ pub struct Whom {
 async fn runtime(settings: Settings) -> anyhow::Result<Runtime> {
     let store = database::open_existing(&settings).await?;
     let library = Library::open(&settings.knowledge, Some(&settings.data_dir)).await?;
-    Runtime::new(settings, store, Engine::new(library, None), Default::default()).await
+    Runtime::new(
+        settings,
+        store,
+        Default::default(),
+        Engine::new(library, None),
+        Default::default(),
+    )
+    .await
 }
 
 pub async fn stats(settings: Settings, Stats { filter, csv, json }: Stats) -> anyhow::Result<()> {

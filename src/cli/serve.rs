@@ -13,7 +13,9 @@ use crate::{
     channel::{discord::Discord, slack::Slack},
     config::Settings,
     handoff::Role,
+    knowledge::Library,
     model,
+    peers::{Limiter, Peers},
     runtime::{Courier, Runtime, passes},
     ticket::{Agent, Platform},
     web,
@@ -29,8 +31,9 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
         format!("could not listen on {}. Choose another address with BATON_LISTEN", settings.listen)
     })?;
     settings.listen = listener.local_addr()?;
-    let engine =
-        Engine::new(super::library(&settings, &store).await?, model_agent(&settings, true).await?);
+    let (library, peers) =
+        (Library::open(&settings.knowledge, Some(&settings.data_dir)).await?, settings.peers()?);
+    let engine = Engine::new(library, model_agent(&settings, &peers, true).await?);
 
     let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
     let discord = Discord::connect(&settings, &store).await?;
@@ -42,7 +45,7 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
         couriers.insert(Platform::Slack, Box::new(slack.clone()));
     }
     let metrics = web::install_metrics()?;
-    let runtime = Runtime::new(settings, store, engine, couriers).await?;
+    let runtime = Runtime::new(settings, store, peers, engine, couriers).await?;
     runtime.start().await?;
     let stop = stop_signal()?;
     announce(&runtime).await?;
@@ -66,6 +69,7 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
 
 pub(super) async fn model_agent(
     settings: &Settings,
+    peers: &Peers,
     with_tools: bool,
 ) -> anyhow::Result<Option<ModelAgent>> {
     let Some(client) = model::Client::new(&settings.model, &settings.context)? else {
@@ -89,7 +93,10 @@ pub(super) async fn model_agent(
     let limits = agent::Limits {
         calls_per_turn: settings.limits.calls_per_turn,
         turn_timeout: settings.limits.turn_timeout.get(),
-        calls_per_minute: settings.limits.enabled.then_some(settings.limits.model_calls_per_minute),
+        calls: settings
+            .limits
+            .enabled
+            .then(|| Limiter::new("model", settings.limits.model_calls_per_minute, peers.clone())),
     };
     ModelAgent::new(client, business, &queues, limits).map(Some)
 }
@@ -111,19 +118,21 @@ async fn announce(runtime: &Runtime) -> anyhow::Result<()> {
         sources.map(|source| source.name()).collect::<Vec<_>>().join(", "),
         runtime.library().index().public.entries().len(),
     );
-    let desk = if !runtime.store.sessions(Timestamp::now()).await?.is_empty() {
-        runtime.settings.link("/desk")
-    } else {
-        let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
-        passes::sign_in_link(
-            &runtime.store,
-            &runtime.settings,
-            super::ACTOR,
-            &agent,
-            Some(Role::Admin),
-        )
-        .await?
-    };
+    // A link is a secret, and what a service prints ends up in logs.
+    let desk =
+        if super::logs_as_json() || !runtime.store.sessions(Timestamp::now()).await?.is_empty() {
+            runtime.settings.link("/desk")
+        } else {
+            let agent = Agent::named(web::DEFAULT_AGENT).map_err(crate::runtime::Error::from)?;
+            passes::sign_in_link(
+                &runtime.store,
+                &runtime.settings,
+                super::ACTOR,
+                &agent,
+                Some(Role::Admin),
+            )
+            .await?
+        };
     println!("Baton is answering from {source} ({entries} entries).\n");
     println!("  Customer chat  {}", runtime.settings.link("/"));
     println!("  Staff desk     {desk}\n");

@@ -14,7 +14,8 @@ use crate::ticket::Platform;
 
 /// Variables that are in no section. Others like them are left alone, since Kubernetes sets
 /// `BATON_PORT` and more for a service named `baton`.
-const TOP_LEVEL: [&str; 5] = ["LISTEN", "PUBLIC_URL", "DATA_DIR", "DATABASE_URL", "API_TOKEN"];
+const TOP_LEVEL: [&str; 6] =
+    ["REDIS_URL", "LISTEN", "PUBLIC_URL", "DATA_DIR", "DATABASE_URL", "API_TOKEN"];
 
 pub fn load(
     file: Option<&Path>,
@@ -42,6 +43,7 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     settings.model.check()?;
     settings.knowledge.check()?;
     settings.routing()?;
+    settings.peers()?;
     settings.webhook.as_ref().map(super::Webhook::key).transpose()?;
     check_chat(&settings)?;
     ensure!(settings.incidents.burst >= 2, "incidents.burst must be at least 2");

@@ -15,7 +15,7 @@ use std::{
 
 pub use chat::{Discord, Slack, SupportChannel, Trigger};
 pub use load::load;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use url::Url;
 pub use web::{Chat, Desk, Webhook};
@@ -24,6 +24,7 @@ use crate::{
     agent::business,
     handoff::{self, Queue, Routing},
     knowledge, model,
+    peers::Peers,
     period::Period,
     ticket::{Platform, Rules},
 };
@@ -35,6 +36,7 @@ pub struct Settings {
     pub public_url: Option<Url>,
     pub data_dir: PathBuf,
     pub database_url: Option<SecretString>,
+    pub redis_url: Option<SecretString>,
     pub api_token: Option<SecretString>,
     pub knowledge: knowledge::Settings,
     pub model: model::Settings,
@@ -66,6 +68,7 @@ impl Default for Settings {
             public_url: None,
             data_dir: "baton-data".into(),
             database_url: None,
+            redis_url: None,
             api_token: None,
             knowledge: knowledge::Settings::default(),
             model: model::Settings::default(),
@@ -92,6 +95,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn peers(&self) -> anyhow::Result<Peers> {
+        Peers::new(self.redis_url.as_ref().map(ExposeSecret::expose_secret))
+    }
+
     pub fn routing(&self) -> anyhow::Result<Routing> {
         Routing::new(&self.handoff, &self.queues)
     }
@@ -184,6 +191,7 @@ pub struct Limits {
     pub dollars_per_day: f64,
     pub calls_per_turn: u32,
     pub turn_timeout: Period,
+    pub backlog: usize,
 }
 
 impl Default for Limits {
@@ -198,6 +206,7 @@ impl Default for Limits {
             dollars_per_day: 100.0,
             calls_per_turn: 8,
             turn_timeout: Period::seconds(90),
+            backlog: 4096,
         }
     }
 }

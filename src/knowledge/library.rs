@@ -103,6 +103,28 @@ impl Library {
         self.failure.lock().clone()
     }
 
+    pub fn note_failure(&self, failure: Option<String>) {
+        *self.failure.lock() = failure;
+    }
+
+    pub fn recipe(&self) -> String {
+        recipe(&self.settings)
+    }
+
+    /// The index as it was last saved, for another replica to adopt.
+    pub async fn saved(&self) -> anyhow::Result<Vec<u8>> {
+        Ok(tokio::fs::read(self.file.as_ref().context("the index is not saved")?).await?)
+    }
+
+    pub async fn adopt(&self, saved: Vec<u8>) -> anyhow::Result<()> {
+        let (mut crawled, recipe) = (self.crawled.lock().await, self.recipe());
+        let snapshot = tokio::task::spawn_blocking(move || restore(&saved, &recipe))
+            .await?
+            .context("the shared index is damaged")?;
+        crawled.clone_from(&snapshot.crawled);
+        self.install(snapshot).await
+    }
+
     pub fn learn(&self, examples: Vec<Example>, thresholds: Option<Thresholds>) {
         let lessons = Arc::new(Lessons::new(examples));
         self.change(|index| {
@@ -113,7 +135,7 @@ impl Library {
     /// A source that cannot be read keeps what it had, and is the error. The others are still synced.
     pub async fn sync(&self, written: &[Written], mode: Sync) -> anyhow::Result<()> {
         let result = self.try_sync(written, mode).await;
-        *self.failure.lock() = result.as_ref().err().map(|error| format!("{error:#}"));
+        self.note_failure(result.as_ref().err().map(|error| format!("{error:#}")));
         result
     }
 
@@ -161,10 +183,7 @@ impl Library {
             || !Arc::ptr_eq(&for_staff, &before.for_staff)
             || *crawled != crawled_before
         {
-            self.change(|index| {
-                (index.public, index.for_staff) = (public.clone(), for_staff.clone())
-            });
-            self.save(Snapshot { public, for_staff, crawled: crawled.clone() }).await?;
+            self.install(Snapshot { public, for_staff, crawled: crawled.clone() }).await?;
         }
         failure
     }
@@ -213,7 +232,11 @@ impl Library {
         change(Arc::make_mut(&mut self.current.lock()));
     }
 
-    async fn save(&self, snapshot: Snapshot) -> anyhow::Result<()> {
+    /// Puts it in use, and saves it.
+    async fn install(&self, snapshot: Snapshot) -> anyhow::Result<()> {
+        self.change(|index| {
+            (index.public, index.for_staff) = (snapshot.public.clone(), snapshot.for_staff.clone())
+        });
         let (Some(file), recipe) = (self.file.clone(), recipe(&self.settings)) else {
             return Ok(());
         };

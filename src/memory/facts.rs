@@ -188,7 +188,7 @@ fn is_measure(token: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -233,7 +233,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn facts_are_verbatim(text in r"(order |call |[0-9]{1,6}|[a-zé]{1,4}|[ +()@.#/-]|\PC){0,40}") {

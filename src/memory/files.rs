@@ -196,8 +196,7 @@ impl Files {
             return Err(format!("Error: {path} is a directory"));
         }
         self.check_parents(path)?;
-        // PostgreSQL cannot store a NUL in text.
-        let text = mask(text).replace('\0', "");
+        let text = mask(text);
         if text.len() > MAX_FILE_BYTES {
             return Err(format!("Error: A file can hold at most {}", human_size(MAX_FILE_BYTES)));
         }

@@ -105,4 +105,17 @@ mod tests {
             assert_eq!(heard(prompt, text), expected);
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn any_reply_gives_only_verbatim_facts(
+            prompt in "(May I have your name|Your PIN|What is your password| and your account number|, please|[?.é ]){0,4}",
+            text in r"a(my name is |Zoë |van |İ|7391|password is |[ ,.'’-]|\PC){0,16}"
+        ) {
+            let Input::Message(said) = in_reply_to(&prompt, Input::Message(hear(&text).unwrap())) else { unreachable!() };
+            assert!(said.facts.iter().all(|fact| said.text.contains(&fact.text)));
+        }
+    }
 }

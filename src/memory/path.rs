@@ -61,7 +61,7 @@ impl fmt::Display for MemoryPath {
 mod tests {
     use std::path::{Component, Path};
 
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -86,7 +86,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 2000, ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(2000))]
 
         #[test]
         fn an_accepted_path_stays_inside_however_it_is_read(text in r"/memories(/|/a|\.\.|\.|\\|%2e|%2f|%25|x|\x00){0,6}") {

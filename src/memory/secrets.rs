@@ -169,7 +169,7 @@ fn luhn_sum(digits: &str) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -214,7 +214,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn no_valid_card_survives(body in "4[0-9]{14}", gap in "[ -]?", around in r"[^0-9]{0,12}") {

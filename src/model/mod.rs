@@ -187,3 +187,25 @@ impl Client {
         reader.finish()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn a_stream_without_its_end_is_never_a_reply(events in proptest::collection::vec(
+            r#"\{"type":"(message_start|message_delta|content_block_(start|delta|stop))"(,"(index|message|usage|delta|content_block|choices)":(0|9|null|"x"|\[\]|\{\}|\{"type":"(text|tool_use|text_delta)","text":(1|"a")\}|\[\{"delta":\{"tool_calls":\[\{"index":99\}\]\}\}\])){0,4}\}"#,
+            0..8,
+        )) {
+            fn read<S: Stream>(events: &[String]) -> Result<Completion, ModelError> {
+                let mut reader = S::default();
+                events.iter().try_for_each(|event| reader.feed(event))?;
+                reader.finish()
+            }
+            assert!(read::<anthropic::Reader>(&events).is_err() && read::<openai::Reader>(&events).is_err());
+        }
+    }
+}

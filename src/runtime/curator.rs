@@ -20,7 +20,7 @@ pub struct Curator<'a> {
 impl Curator<'_> {
     /// Makes the library ready. A source that fails is fatal only if there is nothing else to answer from.
     pub async fn prepare(self, mode: Sync) -> anyhow::Result<()> {
-        let synced = self.sync(mode).await;
+        let synced = self.library.sync(&self.store.entries().await?, mode).await;
         let index = self.library.index();
         match synced {
             Err(error) if index.public.entries().len() == 0 => return Err(error),
@@ -29,11 +29,14 @@ impl Curator<'_> {
             }
             _ => {}
         }
+        if mode != Sync::Checking {
+            index
+                .public
+                .problems()
+                .chain(index.for_staff.problems())
+                .for_each(|problem| tracing::warn!("skipped {problem}"));
+        }
         self.study().await
-    }
-
-    pub async fn sync(self, mode: Sync) -> anyhow::Result<()> {
-        self.library.sync(&self.store.entries().await?, mode).await
     }
 
     /// Gives the library the examples and the thresholds as they are stored now.

@@ -24,37 +24,7 @@ impl Runtime {
         }
     }
 
-    /// Runs `work` on whichever replica holds the lease. It is dropped if the lease cannot be kept, and
-    /// begun anew by the next holder. `None` if Baton is stopping.
-    pub async fn on_one_replica<T, F: Future<Output = T>>(
-        &self,
-        name: &str,
-        work: impl Fn() -> F,
-    ) -> Option<T> {
-        if !self.store.is_shared() {
-            return self.stopping.run_until_cancelled(work()).await;
-        }
-        let lease = self.settings.tickets.lease;
-        let holds = || async {
-            let now = Timestamp::now();
-            let attempt = self.store.hold(name, &self.replica, now, now + lease.signed());
-            matches!(tokio::time::timeout(lease.get() / 2, attempt).await, Ok(Ok(true)))
-        };
-        let lead = async {
-            loop {
-                if holds().await
-                    && let Some(done) = self.under_lease(work(), holds).await
-                {
-                    return done;
-                }
-                tokio::time::sleep(lease.get() / 8).await;
-            }
-        };
-        self.stopping.run_until_cancelled(lead).await
-    }
-
     async fn keep_house(&self) -> anyhow::Result<()> {
-        self.read_switches().await?;
         for queue in self.routing.queues.keys() {
             self.routing
                 .note_waits(queue, self.store.recent_waits(queue, WAITS_TO_JUDGE_BY).await?);
@@ -64,13 +34,18 @@ impl Runtime {
 
     pub(super) fn start_duties(&self) {
         const SECOND: Duration = Duration::from_secs(1);
-        let every_replica: [(_, _, Chore); 4] = [
+        let every_replica: [(_, _, Chore); 6] = [
+            ("read pauses and blocks", 2 * SECOND, |runtime| Box::pin(runtime.read_switches())),
+            ("take the shared index", self.sync_pause(), |runtime| {
+                Box::pin(runtime.follow_the_shared_index())
+            }),
             ("fire timers", SECOND / 4, |runtime| Box::pin(runtime.fire_timers())),
             ("keep house", 15 * SECOND, |runtime| Box::pin(runtime.keep_house())),
             ("read the examples", 2 * SECOND, |runtime| Box::pin(runtime.keep_studying())),
             ("read the incidents", 2 * SECOND, |runtime| Box::pin(runtime.read_incidents())),
         ];
-        let one_replica: [(_, _, Chore); 5] = [
+        let one_replica: [(_, _, Chore); 6] = [
+            ("sync the knowledge", self.sync_pause(), |runtime| Box::pin(runtime.sync_if_due())),
             ("assign tickets", SECOND / 2, |runtime| Box::pin(runtime.assign_waiting())),
             ("count tickets", 5 * SECOND, |runtime| Box::pin(runtime.count_tickets(usize::MAX))),
             ("watch for incidents", 2 * SECOND, |runtime| Box::pin(runtime.watch_for_incidents())),

@@ -1,18 +1,14 @@
-//! Keeps the knowledge current while serving, and learns from what customers confirm.
-
-use std::time::{Duration, Instant};
+//! Learns from what staff label and customers confirm.
 
 use super::{Curator, Runtime};
 use crate::{
     agent::chosen_entry,
-    knowledge::{Labelled, Library, Sync, Thresholds},
+    knowledge::{Labelled, Library, Thresholds},
     store::{Changes, Origin},
     ticket::{Event, Ticket},
     wording::excerpt,
 };
 
-/// How soon what another process stored is taken up.
-const POLL: Duration = Duration::from_secs(2);
 const EXAMPLE_CHARS: usize = 400;
 
 /// The examples and thresholds that the library was last given.
@@ -25,25 +21,6 @@ impl Runtime {
 
     pub fn curator(&self) -> Curator<'_> {
         Curator { library: self.library(), store: &self.store, settings: &self.settings }
-    }
-
-    pub(super) async fn keep_syncing(self) {
-        let (mut synced, mut written) = (Instant::now(), self.store.entries().await.ok());
-        let every = self.settings.knowledge.sync_every.get();
-        while self.rest(POLL.min(every)).await {
-            let now = self.store.entries().await.ok();
-            if std::mem::replace(&mut written, now) == written && synced.elapsed() < every {
-                continue;
-            }
-            let known_fault = self.library().failure();
-            if let Some(Err(error)) =
-                self.stopping.run_until_cancelled(self.curator().sync(Sync::Serving)).await
-                && self.library().failure() != known_fault
-            {
-                tracing::warn!("going on with the last good index: {error:#}");
-            }
-            synced = Instant::now();
-        }
     }
 
     pub(super) async fn keep_studying(&self) -> anyhow::Result<()> {

@@ -2,30 +2,38 @@
 
 use std::num::NonZeroU32;
 
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use super::{Error, Runtime};
 use crate::{
     agent::Meter,
     config,
+    peers::{Limiter, Peers},
     store::Changes,
     ticket::{Customer, Ticket},
 };
 
 const NOTICES_PER_HOUR: NonZeroU32 = NonZeroU32::new(12).unwrap();
 
+/// More than the background duties and deliveries come to.
+const TASKS_AT_REST: usize = 64;
+
 pub struct Limits {
-    messages: Option<DefaultKeyedRateLimiter<Customer>>,
+    messages: Option<Limiter>,
     notices: DefaultKeyedRateLimiter<Customer>,
 }
 
 impl Limits {
-    pub fn new(settings: &config::Limits) -> Self {
-        let quota = Quota::per_minute(settings.messages_per_minute);
+    pub fn new(settings: &config::Limits, peers: &Peers) -> Self {
         let notices =
             RateLimiter::keyed(Quota::per_hour(NOTICES_PER_HOUR).allow_burst(NonZeroU32::MIN));
-        Self { messages: settings.enabled.then(|| RateLimiter::keyed(quota)), notices }
+        Self {
+            messages: settings
+                .enabled
+                .then(|| Limiter::new("messages", settings.messages_per_minute, peers.clone())),
+            notices,
+        }
     }
 }
 
@@ -60,10 +68,9 @@ impl Runtime {
 
     /// Forgets what no limit depends on any more.
     pub(super) async fn tidy_limits(&self) -> anyhow::Result<()> {
-        for limiter in self.limits.messages.iter().chain([&self.limits.notices]) {
-            limiter.retain_recent();
-            limiter.shrink_to_fit();
-        }
+        self.limits.messages.iter().for_each(Limiter::forget_the_idle);
+        self.limits.notices.retain_recent();
+        self.limits.notices.shrink_to_fit();
         self.store.drop_spending_before(today()).await
     }
 
@@ -72,7 +79,7 @@ impl Runtime {
         customer: &Customer,
         opens_a_ticket: bool,
     ) -> Result<(), Error> {
-        self.admit(customer)?;
+        self.admit(customer).await?;
         let limits = &self.settings.limits;
         if opens_a_ticket
             && limits.enabled
@@ -88,10 +95,21 @@ impl Runtime {
         self.limits.notices.check_key(customer).is_ok()
     }
 
-    pub fn admit(&self, customer: &Customer) -> Result<(), Error> {
+    pub async fn admit(&self, customer: &Customer) -> Result<(), Error> {
         let Some(messages) = &self.limits.messages else { return Ok(()) };
-        messages.check_key(customer).map_err(|denied| Error::TooFast {
-            retry_after: denied.wait_time_from(messages.clock().now()),
-        })
+        messages
+            .take(customer.to_string())
+            .await
+            .map_err(|retry_after| Error::TooFast { retry_after })
+    }
+
+    pub fn backlog(&self) -> usize {
+        self.running_turns.len()
+    }
+
+    /// Inputs that wait for a slow database count too.
+    pub fn is_overloaded(&self) -> bool {
+        self.backlog() >= self.settings.limits.backlog
+            || self.tasks.len() >= 2 * self.settings.limits.backlog + TASKS_AT_REST
     }
 }

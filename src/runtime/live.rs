@@ -27,6 +27,14 @@ pub struct Live {
 }
 
 impl Registry {
+    /// For a change that another replica made.
+    pub fn wake(&self, id: TicketId) {
+        let live = self.0.lock().get(&id).and_then(Weak::upgrade);
+        if let Some(live) = live {
+            live.committed.send_replace(None);
+        }
+    }
+
     pub fn hold(&self, id: TicketId) -> Arc<Live> {
         let mut entries = self.0.lock();
         if let Some(live) = entries.get(&id).and_then(Weak::upgrade) {

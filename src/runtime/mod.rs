@@ -23,10 +23,12 @@ pub mod passes;
 mod privacy;
 mod reading;
 mod records;
+mod replicas;
 mod review;
 mod revisions;
 mod submit;
 mod switches;
+mod syncing;
 mod timers;
 mod transcripts;
 mod turns;
@@ -44,6 +46,7 @@ pub use courier::{Courier, News, Notice, Parcel, SendError};
 pub use curator::Curator;
 pub use error::Error;
 pub use gaps::Gap;
+use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
 pub use switches::Switch;
@@ -54,6 +57,7 @@ use crate::{
     agent::{Engine, business::Lookup},
     config::Settings,
     handoff::Routing,
+    peers::Peers,
     store::Store,
     ticket::{Platform, Rules},
 };
@@ -68,6 +72,7 @@ pub struct Runtime(Arc<Shared>);
 pub struct Shared {
     pub store: Store,
     pub settings: Settings,
+    pub peers: Peers,
     pub routing: Arc<Routing>,
     rules: Rules,
     /// Cancelled when the process should stop taking on work.
@@ -86,6 +91,10 @@ pub struct Shared {
     counting: tokio::sync::Mutex<()>,
     incidents: incidents::Watcher,
     studied: learning::Studied,
+    syncing: tokio::sync::Mutex<syncing::Syncing>,
+    /// The platforms that this replica listens to, and so sends to.
+    listening: Mutex<HashSet<Platform>>,
+    running_turns: TaskTracker,
     /// This process's name, as the holder of a lease.
     replica: String,
     tasks: TaskTracker,
@@ -103,6 +112,7 @@ impl Runtime {
     pub async fn new(
         settings: Settings,
         store: Store,
+        peers: Peers,
         engine: Engine,
         couriers: HashMap<Platform, Box<dyn Courier>>,
     ) -> anyhow::Result<Self> {
@@ -111,8 +121,12 @@ impl Runtime {
             counting: Default::default(),
             incidents: Default::default(),
             studied: Default::default(),
+            syncing: Default::default(),
+            listening: Default::default(),
+            running_turns: TaskTracker::new(),
             replica: passes::secret(),
-            limits: limits::Limits::new(&settings.limits),
+            limits: limits::Limits::new(&settings.limits, &peers),
+            peers,
             live: live::Registry::default(),
             any_change: watch::Sender::new(()),
             outbox_filled: Notify::new(),
@@ -136,13 +150,14 @@ impl Runtime {
         for frozen in self.engine.model().into_iter().flat_map(|agent| agent.prompts()) {
             self.store.keep_prompt(&frozen.hash, &serde_json::to_string(&frozen.prompt)?).await?;
         }
+        self.load_knowledge().await?;
         self.follow_the_zone().await?;
         self.read_incidents().await?;
         if !self.store.is_shared() {
             self.reclaim_leases().await?;
         }
         self.start_duties();
-        self.spawn(self.clone().keep_syncing());
+        self.spawn(self.clone().hear_from_peers());
         if !self.couriers.is_empty() || self.webhook.is_some() {
             self.spawn(self.clone().empty_outbox());
         }

@@ -38,7 +38,8 @@ impl Runtime {
     }
 
     async fn start_due_deliveries(&self, slots: &Arc<Semaphore>) -> anyhow::Result<()> {
-        for platform in self.couriers.keys().chain(self.webhook.as_ref().map(|_| &Platform::Api)) {
+        let listening = self.listening.lock().clone();
+        for platform in listening.iter().chain(self.webhook.as_ref().map(|_| &Platform::Api)) {
             let free = slots.available_permits() as i64;
             let due = self.store.due_deliveries(*platform, Timestamp::now(), free).await?;
             let leases =

@@ -12,8 +12,9 @@ use crate::{
     wording::{Message, Wording},
 };
 
-/// How soon a change that another replica made is noticed.
-const SHARED_POLL: Duration = Duration::from_millis(500);
+/// How soon a change that another replica made is noticed, if no word of it comes through Redis.
+const POLL: Duration = Duration::from_millis(250);
+const POLL_BESIDE_REDIS: Duration = Duration::from_secs(2);
 const EARLIER_TICKETS: i64 = 5;
 const PAGE_EVENTS: i64 = 1000;
 
@@ -42,7 +43,7 @@ impl Watch {
             biased;
             () = runtime.stopping.cancelled() => false,
             _ = changed => true,
-            () = tokio::time::sleep(SHARED_POLL), if runtime.store.is_shared() => true,
+            () = tokio::time::sleep(if runtime.peers.is_connected() { POLL_BESIDE_REDIS } else { POLL }), if runtime.store.is_shared() => true,
         }
     }
 }

@@ -236,12 +236,16 @@ impl Runtime {
         if events.iter().any(|logged| logged.event == Event::Rated { solved: true }) {
             self.spawn(self.clone().learn_from(ticket.clone()));
         }
+        self.peers.tell_of(ticket.id);
         let stored = Arc::new(Stored { ticket, version });
         live.committed.send_replace(Some(stored.clone()));
         self.any_change.send_replace(());
         for effect in effects {
             match effect {
-                Effect::RunTurn => self.spawn(self.clone().run_turn(live.clone(), stored.clone())),
+                Effect::RunTurn => self.spawn(
+                    self.running_turns
+                        .track_future(self.clone().run_turn(live.clone(), stored.clone())),
+                ),
                 Effect::RunTool(seq) => self.spawn(self.clone().run_action(stored.clone(), seq)),
                 Effect::Summarise if self.engine.model().is_some() => {
                     self.spawn(self.clone().summarise(stored.clone()))

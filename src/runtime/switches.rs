@@ -1,4 +1,4 @@
-//! What staff can switch while Baton runs. Other replicas follow at their next housekeeping.
+//! What staff can switch while Baton runs. Other replicas follow within seconds.
 
 use super::{Runtime, privacy::pseudonym};
 use crate::{

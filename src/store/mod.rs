@@ -5,7 +5,9 @@
 mod audit;
 mod bookmarks;
 mod context;
+mod copies;
 mod incidents;
+mod indexes;
 mod knowledge;
 mod leases;
 mod memories;
@@ -79,6 +81,10 @@ impl Store {
     /// Whether other processes may be serving from the same database.
     pub fn is_shared(&self) -> bool {
         matches!(self.0, Backend::Postgres(_))
+    }
+
+    pub async fn ping(&self) -> anyhow::Result<()> {
+        self.value::<i64>(sql::sql!("SELECT count(*) FROM leases")).await.map(drop)
     }
 
     /// Returns once the changes are on disk.

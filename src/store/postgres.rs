@@ -11,7 +11,16 @@ pub async fn connect(url: &str) -> anyhow::Result<PgPool> {
     let mut first = PgConnection::connect(url).await?;
     MIGRATIONS.run(&mut first).await.map_err(explain_migration)?;
     first.close().await?;
-    let options = PgPoolOptions::new().max_connections(CONNECTIONS);
+    // A replica that freezes in a transaction must not keep its locks from the others.
+    let options =
+        PgPoolOptions::new().max_connections(CONNECTIONS).after_connect(|connection, _| {
+            Box::pin(async {
+                sqlx::query("SET idle_in_transaction_session_timeout = '5s'")
+                    .execute(connection)
+                    .await
+                    .map(drop)
+            })
+        });
     Ok(options.acquire_timeout(Duration::from_secs(10)).connect_lazy(url)?)
 }
 

@@ -104,6 +104,11 @@ impl Changes {
     }
 }
 
+/// PostgreSQL cannot store a NUL in text. In JSON, which holds all messages, it is escaped and kept.
+fn storable(text: String) -> String {
+    if text.contains('\0') { text.replace('\0', "") } else { text }
+}
+
 macro_rules! values {
     ($($source:ty => $variant:ident($convert:expr),)*) => {$(
         impl From<$source> for Value {
@@ -122,7 +127,7 @@ macro_rules! values {
 values! {
     i64 => Int(i64::from),
     Timestamp => Int(Timestamp::as_millisecond),
-    String => Text(String::from),
-    &str => Text(String::from),
+    String => Text(storable),
+    &str => Text(|text| storable(text.into())),
     TicketId => Text(|id| id.to_string()),
 }

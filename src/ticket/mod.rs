@@ -22,7 +22,7 @@ mod state;
 mod turn;
 
 #[cfg(test)]
-mod properties;
+mod simulation;
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -148,7 +148,7 @@ async fn open(
     Form(typed): Form<Typed>,
 ) -> Reply<(CookieJar, Redirect)> {
     // Anyone can become a new visitor by dropping the cookie, so this limit goes by address.
-    runtime.admit(&Customer::new(Platform::Web, &peer.ip().to_string())?)?;
+    runtime.admit(&Customer::new(Platform::Web, &peer.ip().to_string())?).await?;
     let key = key.scoped(&visitor.customer);
     let mut said = memory::hear(&typed.text)?;
     said.language = said.language.or(visitor.language);

@@ -29,6 +29,10 @@ impl Problem {
     pub fn new(status: StatusCode, error: &'static str, message: impl Into<String>) -> Self {
         Self { error, message: message.into(), status, retry_after: None }
     }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        Self { retry_after: Some(seconds), ..self }
+    }
 }
 
 impl IntoResponse for Problem {

@@ -7,6 +7,7 @@ mod desk;
 mod error;
 mod extract;
 mod live;
+mod overload;
 mod page;
 mod sign_in;
 mod visitor;
@@ -44,7 +45,13 @@ pub fn router(runtime: Runtime, metrics: PrometheusHandle) -> Router {
     });
     Router::new()
         .merge(api::routes(&runtime, metrics))
-        .merge(page::guarded(chat::routes()).layer(embeddable))
+        .merge(
+            page::guarded(
+                chat::routes()
+                    .route_layer(middleware::from_fn_with_state(runtime.clone(), overload::shed)),
+            )
+            .layer(embeddable),
+        )
         .merge(page::guarded(desk::routes().merge(sign_in::routes())))
         .merge(page::assets())
         .fallback(async || {
@@ -58,6 +65,7 @@ pub fn router(runtime: Runtime, metrics: PrometheusHandle) -> Router {
             )
         })
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .layer(middleware::from_fn(overload::ration_memory))
         .layer(middleware::map_response(add_safety_headers))
         .with_state(runtime)
 }

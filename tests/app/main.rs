@@ -7,6 +7,7 @@
 #[macro_use]
 mod support;
 
+mod access;
 mod actions;
 mod agent;
 mod api;
@@ -21,11 +22,14 @@ mod figures;
 mod knowledge;
 mod memory;
 mod model_faults;
+mod operations;
 mod pages;
 mod privacy;
+mod replicas;
 mod routing;
 mod search;
 mod sets;
 mod slack;
 mod startup;
 mod store;
+mod stored;

@@ -1,7 +1,5 @@
 //! Starting and stopping.
 
-use std::process::Command;
-
 use axum::{Router, http::StatusCode};
 
 use crate::support::{CLEAR, Database, Server, Setup, api::seq, serve};
@@ -63,14 +61,14 @@ async fn a_failed_or_wrong_download_says_what_to_do_and_is_not_kept() {
 
 #[tokio::test]
 async fn a_stop_signal_ends_long_polls_and_exits_cleanly() {
-    let mut server = Server::start(Database::Sqlite).await;
+    let server = Server::start(Database::Sqlite).await;
     let (ticket, answer) = server.api.ask(CLEAR).await;
     let route = format!("/messages?after={}&wait=100", seq(&answer));
     let stop = async {
         tokio::time::sleep(std::time::Duration::from_millis(500)).await;
-        Command::new("kill").arg(server.process.0.id().to_string()).status().unwrap();
+        server.process.signal("TERM");
     };
     let (polled, ()) = tokio::join!(ticket.get(&route), stop);
     assert_eq!(polled.expect(200)["messages"], serde_json::json!([]));
-    assert!(server.process.0.wait().unwrap().success());
+    assert!(server.until_it_exits().success());
 }

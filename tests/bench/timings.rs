@@ -11,7 +11,10 @@ mod scale;
 
 use std::time::{Duration, Instant};
 
-use support::Database::{Postgres, Sqlite};
+use support::{
+    Database::{Postgres, Sqlite},
+    cluster::Run,
+};
 
 #[tokio::main]
 async fn main() {
@@ -36,6 +39,19 @@ async fn main() {
         {
             scale::pages(database, tickets).await;
         }
+    }
+    let run = Run {
+        replicas: 3,
+        customers: 64,
+        messages: 100_000,
+        faults: 105,
+        lease: Duration::from_secs(8),
+    };
+    for replicas in [1, 3].into_iter().filter(|_| wanted("replicas")) {
+        Run { replicas, messages: 10_000, faults: 0, ..run }.check().await;
+    }
+    if wanted("faults") {
+        run.check().await;
     }
     if wanted("waiting") {
         scale::waiting().await;

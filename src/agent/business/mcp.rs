@@ -79,9 +79,6 @@ pub async fn call(url: &Url, call: &ToolCall, headers: HeaderMap) -> ToolResult 
 }
 
 async fn connect(url: &Url, headers: HeaderMap) -> anyhow::Result<RunningService<RoleClient, ()>> {
-    // rmcp's HTTP client takes its cryptography from the process, and panics without.
-    #[expect(deprecated, reason = "ring is what serenity uses, and one is enough")]
-    rustls::crypto::ring::default_provider().install_default().ok();
     let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
         .custom_headers(headers.iter().map(|(name, value)| (name.clone(), value.clone())).collect())
         // That would send the call a second time.

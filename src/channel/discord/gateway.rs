@@ -1,6 +1,6 @@
 //! Keeps the gateway connection, and hands its events on in the order in which they came.
 
-use std::pin::Pin;
+use std::{pin::Pin, sync::atomic::Ordering};
 
 use anyhow::{Context as _, bail};
 use async_trait::async_trait;
@@ -9,10 +9,10 @@ use serenity::{
     all::{ClientBuilder, Context, Event, EventHandler, GatewayError, GatewayIntents, Ready},
     collector,
 };
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 use super::{Discord, http_client};
-use crate::runtime::Runtime;
+use crate::{runtime::Runtime, ticket::Platform};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_MESSAGES)
@@ -64,6 +64,11 @@ impl EventHandler for Sessions {
 impl Discord {
     /// Runs until Discord refuses the connection for good.
     pub async fn listen(&self, runtime: &Runtime) -> anyhow::Result<()> {
+        runtime.listen_to(Platform::Discord, || self.keep_gateway(runtime)).await
+    }
+
+    async fn keep_gateway(&self, runtime: &Runtime) -> anyhow::Result<()> {
+        self.behind.store(true, Ordering::SeqCst);
         let (streams, sessions) = mpsc::unbounded_channel();
         let handler = Sessions { discord: self.clone(), runtime: runtime.clone(), streams };
         let gateway = self.http.get_gateway().await.context("could not find Discord's gateway")?;
@@ -71,6 +76,13 @@ impl Discord {
         let mut client = builder.event_handler(handler).await?;
         // If its own look-up failed, serenity has fallen back to the real gateway.
         *client.ws_url.lock().await = gateway.url;
+        // serenity's shards are tasks of their own, and would outlive a lost lease.
+        let (shards, (_until_dropped, dropped)) =
+            (client.shard_manager.clone(), oneshot::channel::<()>());
+        tokio::spawn(async move {
+            dropped.await.ok();
+            shards.shutdown_all().await;
+        });
         tokio::select! {
             () = self.read_sessions(runtime, sessions) => Ok(()),
             ended = client.start() => match ended {

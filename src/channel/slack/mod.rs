@@ -85,14 +85,14 @@ impl Slack {
 
     /// Runs until Slack refuses the connection for good.
     pub async fn listen(&self, runtime: &Runtime) -> anyhow::Result<()> {
-        let sockets = async {
+        let sockets = || async {
             match &self.config.app_token {
                 Some(token) => self.keep_socket(runtime, token).await,
                 None => std::future::pending().await,
             }
         };
         tokio::select! {
-            result = sockets => result,
+            result = runtime.listen_to(Platform::Slack, sockets) => result,
             () = self.keep_up(runtime) => Ok(()),
             () = self.keep_staff_current() => Ok(()),
         }

@@ -86,4 +86,13 @@ mod tests {
             "jo@example.com a < b here (https://example.com/x) @here 555-0161"
         );
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn typed_text_reads_back_as_it_was_typed(text in r"(&amp;|&lt;|[<>&|!@#*]|\PC){0,30}") {
+            assert_eq!(to_plain(&entities(&text)), text);
+        }
+    }
 }

@@ -97,3 +97,24 @@ fn article(
     let entry = Entry { id: id.to_owned(), title, url: None, questions: vec![], passages };
     Some(entry).filter(|entry| !entry.passages.is_empty()).context("it has no text")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn any_file_gives_whole_entries_or_a_named_problem(
+            text in r#"(question,answer\n|\{"question":"a","answer":"b"\}|---\n|# |<h2 id=a>|<!--|<Note|```|[,;"\n\r\t{}>é ]|word){0,24}"#
+        ) {
+            for format in [Format::Markdown, Format::Mdx, Format::Html, Format::Text, Format::Separated, Format::Jsonl] {
+                let mut document = Document::default();
+                document.read("a", format, text.as_bytes());
+                assert!(document.entries.iter().all(|entry| !entry.passages.is_empty()));
+                assert!(document.problems.iter().all(|problem| !problem.contains("damaged")));
+            }
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! The JSON API. Its OpenAPI description is generated from these handlers.
 
 mod conversation;
+mod operations;
 mod overview;
 mod shapes;
 mod staff;
@@ -44,6 +45,7 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(conversation::feedback))
             .routes(routes!(conversation::escalate))
             .routes(routes!(conversation::score))
+            .route_layer(middleware::from_fn_with_state(runtime.clone(), super::overload::shed))
             .routes(routes!(staff::handoff))
             .routes(routes!(staff::claim))
             .routes(routes!(staff::reply))
@@ -58,9 +60,12 @@ pub fn routes(runtime: &Runtime, metrics: PrometheusHandle) -> Router<Runtime> {
             .routes(routes!(overview::memory))
             .routes(routes!(overview::erase, overview::export))
             .routes(routes!(overview::stats))
-            .routes(routes!(overview::metrics))
+            .routes(routes!(operations::metrics))
             .split_for_parts();
-    let (open, health) = OpenApiRouter::new().routes(routes!(overview::health)).split_for_parts();
+    let (open, health) = OpenApiRouter::new()
+        .routes(routes!(operations::health))
+        .routes(routes!(operations::readiness))
+        .split_for_parts();
     describe_common_parts(&mut description);
     description.merge(health);
     guarded

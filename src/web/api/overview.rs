@@ -1,9 +1,8 @@
-//! Routes about customers and about the whole installation.
+//! Routes about customers and the figures.
 
 use std::collections::BTreeMap;
 
-use axum::{Extension, Json, extract::State, http::StatusCode};
-use metrics_exporter_prometheus::PrometheusHandle;
+use axum::{Json, extract::State, http::StatusCode};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -120,29 +119,4 @@ pub async fn stats(
     Query(filter): Query<Filter>,
 ) -> Reply<Json<Stats>> {
     Ok(Json(runtime.report(filter).await?.into()))
-}
-
-/// Metrics in Prometheus's text format
-#[utoipa::path(get, path = "/metrics", tag = "Operations", responses((status = 200, body = String)))]
-pub async fn metrics(
-    State(runtime): State<Runtime>,
-    Extension(handle): Extension<PrometheusHandle>,
-) -> Reply<String> {
-    metrics::gauge!("baton_queued_tickets")
-        .set(runtime.store.count_with_staff("queued", None).await? as f64);
-    metrics::gauge!("baton_outbox_size").set(runtime.store.outbox_size().await? as f64);
-    Ok(handle.render())
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Health {
-    status: &'static str,
-}
-
-/// Check that Baton is up
-///
-/// Needs no token. Baton answers no request before the knowledge base is searchable.
-#[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, body = Health)))]
-pub async fn health() -> Json<Health> {
-    Json(Health { status: "ok" })
 }

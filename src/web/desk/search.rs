@@ -32,7 +32,7 @@ pub async fn page(
     Staff { me, .. }: Staff,
     Query(Search { q }): Query<Search>,
 ) -> Reply<Html<String>> {
-    let (phrase, store) = (excerpt(&q.replace('\0', ""), LONGEST_PHRASE), &runtime.store);
+    let (phrase, store) = (excerpt(&q, LONGEST_PHRASE), &runtime.store);
     let (mut tickets, saying) = tokio::try_join!(
         store.tickets_named(&phrase, SHOWN),
         store.tickets_saying(&phrase, SHOWN)

@@ -4,9 +4,11 @@ pub mod browser;
 pub mod chat;
 #[macro_use]
 pub mod model;
+pub mod cluster;
 mod model_rules;
 pub mod model_wire;
 pub mod server;
+pub mod services;
 pub mod shop;
 pub mod simcord;
 pub mod slack;
@@ -63,6 +65,16 @@ impl Process {
     pub fn kill(&mut self) {
         self.0.kill().unwrap();
         self.0.wait().unwrap();
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(
+            std::process::Command::new("kill")
+                .args(["-s", name, &self.0.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// Reads its output up to the first line that has `marker`, and discards all that follows.

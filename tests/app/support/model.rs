@@ -133,6 +133,10 @@ impl Model {
         self.script.lock().requests.clone()
     }
 
+    pub fn forget_requests(&self) {
+        self.script.lock().requests.clear();
+    }
+
     pub fn last_request(&self) -> Value {
         self.script.lock().requests.last().unwrap().clone()
     }

@@ -67,6 +67,10 @@ impl Setup {
         self
     }
 
+    pub fn in_another_folder(&self) -> Self {
+        Self { folder: Arc::new(tempfile::tempdir().unwrap()), ..self.clone() }
+    }
+
     pub fn with_file(self, toml: &str) -> Self {
         std::fs::write(self.path("baton.toml"), toml).unwrap();
         self.set("BATON_CONFIG", "baton.toml")
@@ -147,6 +151,10 @@ impl Server {
     pub fn crash_and_restart(&mut self) {
         self.process.kill();
         *self = self.setup.start();
+    }
+
+    pub fn until_it_exits(mut self) -> std::process::ExitStatus {
+        self.process.0.wait().unwrap()
     }
 
     /// A new session's cookie, for a manager.

@@ -28,7 +28,7 @@ pub const QUEUE: &str = "CQUEUE";
 #[derive(Default)]
 pub struct Inner {
     pub workspace: Workspace,
-    socket: Option<mpsc::UnboundedSender<Value>>,
+    sockets: Vec<mpsc::UnboundedSender<Value>>,
     pub sockets_opened: usize,
     /// Another server, which then answers all of the Web API that it has.
     pub upstream: Option<String>,
@@ -119,7 +119,12 @@ impl Slack {
     }
 
     pub fn send(&self, frame: Value) {
-        self.0.lock().socket.as_ref().map(|socket| socket.send(frame));
+        self.0
+            .lock()
+            .sockets
+            .iter()
+            .rfind(|socket| !socket.is_closed())
+            .map(|socket| socket.send(frame));
     }
 
     /// The bot's posts in a thread, or else in the channel itself.
@@ -236,12 +241,27 @@ async fn api(
             .extend(answer["error"].as_str().map(|code| format!("{method}: {code}")));
         return Json(answer).into_response();
     }
-    let workspace = &mut slack.0.lock().workspace;
-    if method == "chat.postMessage"
-        && workspace.trouble.pop_front_if(|next| *next == Trouble::RateLimited).is_some()
-    {
-        return (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")]).into_response();
+    let trouble = slack
+        .0
+        .lock()
+        .workspace
+        .trouble
+        .pop_front_if(|next| method == "chat.postMessage" && *next != Trouble::LandsButFails);
+    match trouble {
+        Some(Trouble::RateLimited) => {
+            return (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")]).into_response();
+        }
+        Some(Trouble::Broken) => return StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+        Some(Trouble::Silent) => {
+            tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+            return axum::body::Body::from_stream(futures_util::stream::iter([Err::<Bytes, _>(
+                "cut",
+            )]))
+            .into_response();
+        }
+        _ => {}
     }
+    let workspace = &mut slack.0.lock().workspace;
     let takes_json =
         method.starts_with("chat.post") || ["chat.update", "views.open"].contains(&method.as_str());
     let form = || json!(url::form_urlencoded::parse(&body).collect::<HashMap<_, _>>());
@@ -264,7 +284,7 @@ async fn socket(State(slack): State<Slack>, upgrade: WebSocketUpgrade) -> Respon
         sender.send(json!({"type": "hello"})).unwrap();
         {
             let mut inner = slack.0.lock();
-            inner.socket = Some(sender);
+            inner.sockets.push(sender);
             inner.sockets_opened += 1;
         }
         loop {

@@ -29,6 +29,10 @@ pub struct Workspace {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trouble {
     RateLimited,
+    /// A 500.
+    Broken,
+    /// No answer comes, and after a while the connection is cut.
+    Silent,
     /// The message is posted, and the answer says that it failed.
     LandsButFails,
 }

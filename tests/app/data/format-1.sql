@@ -1,0 +1,250 @@
+CREATE TABLE _sqlx_migrations (
+    version bigint NOT NULL,
+    description text NOT NULL,
+    installed_on timestamp with time zone DEFAULT now() NOT NULL,
+    success boolean NOT NULL,
+    checksum bytea NOT NULL,
+    execution_time bigint NOT NULL
+);
+CREATE TABLE attachments (
+    ticket text NOT NULL,
+    id text NOT NULL,
+    data text NOT NULL
+);
+CREATE TABLE audit (
+    id text NOT NULL,
+    at bigint NOT NULL,
+    actor text NOT NULL,
+    action text NOT NULL,
+    subject text NOT NULL
+);
+CREATE TABLE bookmarks (
+    platform text NOT NULL,
+    channel text NOT NULL,
+    message text NOT NULL
+);
+CREATE TABLE context (
+    ticket text NOT NULL,
+    epoch bigint NOT NULL,
+    page text NOT NULL
+);
+CREATE TABLE entries (
+    id text NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE events (
+    ticket text NOT NULL,
+    seq bigint NOT NULL,
+    at bigint NOT NULL,
+    kind text NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE examples (
+    id text NOT NULL,
+    text text NOT NULL,
+    entry text,
+    origin text NOT NULL,
+    customer text,
+    ticket text,
+    method text,
+    vector text
+);
+CREATE TABLE incidents (
+    id text NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE indexes (
+    recipe text NOT NULL,
+    hash text NOT NULL,
+    body text NOT NULL,
+    failure text
+);
+CREATE TABLE leases (
+    name text NOT NULL,
+    holder text NOT NULL,
+    until bigint NOT NULL
+);
+CREATE TABLE measures (
+    ticket text NOT NULL,
+    day text NOT NULL,
+    channel text NOT NULL,
+    queue text NOT NULL,
+    topic text NOT NULL,
+    counters text NOT NULL,
+    stratum text,
+    lot bigint NOT NULL
+);
+CREATE TABLE memories (
+    customer text NOT NULL,
+    path text NOT NULL,
+    text text NOT NULL
+);
+CREATE TABLE notes (
+    name text NOT NULL,
+    value text NOT NULL
+);
+CREATE TABLE outbox (
+    ticket text NOT NULL,
+    platform text NOT NULL,
+    lane text NOT NULL,
+    seq bigint NOT NULL,
+    due_at bigint NOT NULL,
+    attempts bigint NOT NULL
+);
+CREATE TABLE passes (
+    hash text NOT NULL,
+    kind text NOT NULL,
+    agent text NOT NULL,
+    expires_at bigint NOT NULL
+);
+CREATE TABLE posts (
+    ticket text NOT NULL,
+    platform text NOT NULL,
+    lane text NOT NULL,
+    seq bigint NOT NULL,
+    message text NOT NULL
+);
+CREATE TABLE prompts (
+    hash text NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE receipts (
+    key text NOT NULL,
+    ticket text NOT NULL,
+    result text NOT NULL
+);
+CREATE TABLE spending (
+    day text NOT NULL,
+    customer text NOT NULL,
+    micros bigint NOT NULL
+);
+CREATE TABLE staff (
+    id text NOT NULL,
+    name text NOT NULL,
+    role text NOT NULL,
+    available bigint NOT NULL
+);
+CREATE TABLE switches (
+    name text NOT NULL
+);
+CREATE TABLE tickets (
+    id text NOT NULL,
+    version bigint NOT NULL,
+    state text NOT NULL,
+    wake_at bigint,
+    opened_at bigint NOT NULL,
+    customer text,
+    thread text,
+    status text NOT NULL,
+    priority bigint,
+    queued_at bigint,
+    waited bigint,
+    approvals bigint,
+    queue text,
+    assignee text,
+    due_at bigint,
+    names text,
+    counted bigint DEFAULT 0 NOT NULL,
+    resolved_at bigint,
+    incident text
+);
+CREATE TABLE totals (
+    grain text NOT NULL,
+    day text NOT NULL,
+    channel text NOT NULL,
+    queue text NOT NULL,
+    topic text NOT NULL,
+    counters text NOT NULL
+);
+INSERT INTO _sqlx_migrations VALUES (1, 'tickets', '2027-01-02 14:39:44.688672+00', true, '\x5914c9226edbe11421d6835289b06de7ea4390f893f30d2a53a42f15cb30bcf2f69047e3b49e2629c596c6ca2d786f76', 16185055);
+INSERT INTO _sqlx_migrations VALUES (2, 'model', '2027-01-02 14:39:44.705648+00', true, '\x9b9337d7138dcf69b633602e314923440dec901afc697df3cd85e6ec781e8a7b3aad0adeeb5f23ff13678e91830b3211', 7611588);
+INSERT INTO _sqlx_migrations VALUES (3, 'switches', '2027-01-02 14:39:44.713727+00', true, '\xb1ec3ca0e25f766e3aed5fc9b118bfd615629ab0d2f4aa6aa3f637e011a336ec2ebe7646617493fa9192fbfc5f04b89a', 2404050);
+INSERT INTO _sqlx_migrations VALUES (4, 'routing', '2027-01-02 14:39:44.716518+00', true, '\xac266c22be9b85729ae52db6cd86cca2e101f32e7702b1271ce131dce7685f67b656ad384f5b711060480c632d3dc8aa', 4692593);
+INSERT INTO _sqlx_migrations VALUES (5, 'knowledge', '2027-01-02 14:39:44.721684+00', true, '\xc146cd95da221e29e2d3169bd97e8bc63e32bd3cf5aa9b6ff886e547c70a0f228abba9718f2f62af238fc7915af7afbd', 5819332);
+INSERT INTO _sqlx_migrations VALUES (6, 'figures', '2027-01-02 14:39:44.727956+00', true, '\x1f81f397047b7dfca3274b6b2b14cc6d01640b288a35973c3972a3d13cf13855aace274f5068d05870338b6ce50c4f14', 11531615);
+INSERT INTO _sqlx_migrations VALUES (7, 'indexes', '2027-01-02 14:39:44.740066+00', true, '\xd515eaae8b5916f4d53458b505f0dd569fad6cd239cf5afa0c8dfa0d3ca54baf75a3d37398432c3339fb6c57f22cc5ad', 2476926);
+INSERT INTO audit VALUES ('01a2d6d7a8217393bbb9da0b35f8e597', 1798900787233, 'Support', 'note', 'ticket 01a2d6d7a80c75a2b53f2741c24c9d0c');
+INSERT INTO events VALUES ('01a2d6d7a7d47079a01023c826473ded', 1, 1798900787158, 'customer_wrote', '{"kind":"customer_wrote","text":"I want a refund"}');
+INSERT INTO events VALUES ('01a2d6d7a7d47079a01023c826473ded', 2, 1798900787197, 'bot_replied', '{"kind":"bot_replied","reply":{"text":"I want to be sure that I give you the right answer.","questions":[{"text":"Which of these is closest to your question?","header":"Topic","multi_select":false,"choices":[{"label":"Refund for a damaged item","description":"We refund or replace anything that arrives damaged, and you need not send it back. Open Orders,…","meaning":{"entry":{"id":"refund-damaged","passage":0}}},{"label":"Refund for a returned item","description":"You can return unused items within 60 days for a full refund. Open Orders, choose Return items and…","meaning":{"entry":{"id":"refund-return","passage":0}}},{"label":"Refund for a double charge","description":"A second charge is usually a hold that your bank releases within three working days. If both are…","meaning":{"entry":{"id":"refund-double-charge","passage":0}}},{"label":"None of these","description":"Pass my question to a person","meaning":"none_of_these"}]}]},"first":true,"small_talk":false}');
+INSERT INTO events VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', 1, 1798900787213, 'customer_wrote', '{"kind":"customer_wrote","text":"Zebras yodel quickly, order 55120"}');
+INSERT INTO events VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', 2, 1798900787213, 'pinned', '{"kind":"pinned","fact":"order","text":"55120","seq":1}');
+INSERT INTO events VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', 3, 1798900787222, 'handed_off', '{"kind":"handed_off","reason":"no_answer","reply":null,"wait":"unknown","first":true}');
+INSERT INTO events VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', 4, 1798900787232, 'noted', '{"kind":"noted","agent":{"id":"Support","name":"Support"},"text":"A note."}');
+INSERT INTO events VALUES ('01a2d6d7a828747f9aa158c7b996caad', 1, 1798900787241, 'customer_wrote', '{"kind":"customer_wrote","text":"How do I reset my password?"}');
+INSERT INTO events VALUES ('01a2d6d7a828747f9aa158c7b996caad', 2, 1798900787256, 'bot_replied', '{"kind":"bot_replied","reply":{"text":"Choose **Forgot password** on the sign-in page and enter your email address. We send a reset link that works for one hour. If it has not arrived after five minutes, look in your spam folder.","sources":[{"id":"password-reset","title":"Reset your password","url":null}]},"first":true,"small_talk":false}');
+INSERT INTO events VALUES ('01a2d6d7a828747f9aa158c7b996caad', 3, 1798900787263, 'rated', '{"kind":"rated","solved":true}');
+INSERT INTO events VALUES ('01a2d6d7a828747f9aa158c7b996caad', 4, 1798900787263, 'resolved', '{"kind":"resolved","outcome":"confirmed","by":"customer"}');
+INSERT INTO measures VALUES ('01a2d6d7a7d47079a01023c826473ded', '2027-01-02', 'api', '', '', '{"asked":1,"bot_reply:00":1,"bot_reply_ms:00":40,"outcome:open":1,"tickets":1}', NULL, 6300081761155737970);
+INSERT INTO measures VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', '2027-01-02', 'api', 'support', '', '{"asked":1,"bot_reply:00":1,"bot_reply_ms:00":10,"outcome:escalated":1,"queue:support":1,"reason:no_answer":1,"stratum:escalated":1,"tickets":1}', 'escalated', 2356359251719171273);
+INSERT INTO measures VALUES ('01a2d6d7a828747f9aa158c7b996caad', '2027-01-02', 'api', '', '', '{"answered":1,"asked":1,"bot_reply:00":1,"bot_reply_ms:00":16,"bot_resolution:00":1,"bot_resolution_ms:00":23,"outcome:confirmed":1,"stratum:cited":1,"tickets":1}', 'cited', 3437390314268560265);
+INSERT INTO notes VALUES ('counted in', '"Some(\"UTC\")"');
+INSERT INTO tickets VALUES ('01a2d6d7a7d47079a01023c826473ded', 2, '{"id":"01a2d6d7a7d47079a01023c826473ded","customer":{"platform":"api","id":"asking"},"customer_name":null,"account":{"id":null,"tier":null},"origin":null,"thread":null,"shadow":false,"shared_with_colleagues":false,"subject":"I want a refund","language":null,"topics":[],"prompt":"I want to be sure that I give you the right answer. Which of these is closest to your question?","customer_spoke_last":false,"helped_by":null,"opened_at":"2027-01-02T14:39:47.156394368Z","heard_at":"2027-01-02T14:39:47.158616327Z","status":{"state":"bot","turn":null,"question":{"seq":2,"questions":[{"text":"Which of these is closest to your question?","header":"Topic","multi_select":false,"choices":[{"label":"Refund for a damaged item","description":"We refund or replace anything that arrives damaged, and you need not send it back. Open Orders,…","meaning":{"entry":{"id":"refund-damaged","passage":0}}},{"label":"Refund for a returned item","description":"You can return unused items within 60 days for a full refund. Open Orders, choose Return items and…","meaning":{"entry":{"id":"refund-return","passage":0}}},{"label":"Refund for a double charge","description":"A second charge is usually a hold that your bank releases within three working days. If both are…","meaning":{"entry":{"id":"refund-double-charge","passage":0}}},{"label":"None of these","description":"Pass my question to a person","meaning":"none_of_these"}]}],"answered":[]},"idle_at":"2125-07-27T14:39:47.197073281Z","remind_at":"2125-07-26T14:39:47.197073281Z","reopened_from":null,"needs_a_person":false,"unhelpful":0,"repeated":[8611088306650105474,1]},"handoff":null,"standing":"unanswered","seq":2,"handled":2,"retracted_at":0,"epoch":1,"introduced":true,"checklist":[],"approvals":[],"incident":null,"record":{"bot_replied_after":"PT0.040678913S","staff_replied_after":null,"met_target":null,"resolved_at":null,"answered_from":null,"spoke_uncited":false,"excused":false,"came_back":null,"needed_a_human":null,"usage":{"micros":0,"input":0,"cached":0,"cleared":0,"compacted":0}},"score":null,"erased":false}', 4909214387197, 1798900787156, 'api:asking', NULL, 'bot', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '473ded asking  ', 2, NULL, NULL);
+INSERT INTO tickets VALUES ('01a2d6d7a80c75a2b53f2741c24c9d0c', 3, '{"id":"01a2d6d7a80c75a2b53f2741c24c9d0c","customer":{"platform":"api","id":"queued"},"customer_name":null,"account":{"id":null,"tier":null},"origin":null,"thread":null,"shadow":false,"shared_with_colleagues":false,"subject":"Zebras yodel quickly, order 55120","language":null,"topics":[],"prompt":"","customer_spoke_last":true,"helped_by":null,"opened_at":"2027-01-02T14:39:47.212074289Z","heard_at":"2027-01-02T14:39:47.213452869Z","status":{"state":"queued"},"handoff":{"reason":"no_answer","queue":"support","priority":"normal","at":"2027-01-02T14:39:47.222494604Z","waited":null,"target":null,"quiet_at":null,"passed_by":[]},"standing":"nothing","seq":4,"handled":3,"retracted_at":0,"epoch":1,"introduced":true,"checklist":[],"approvals":[],"incident":null,"record":{"bot_replied_after":"PT0.010420315S","staff_replied_after":null,"met_target":null,"resolved_at":null,"answered_from":null,"spoke_uncited":false,"excused":false,"came_back":null,"needed_a_human":null,"usage":{"micros":0,"input":0,"cached":0,"cleared":0,"compacted":0}},"score":null,"erased":false}', NULL, 1798900787212, 'api:queued', NULL, 'queued', 1, 1798900787222, NULL, NULL, 'support', NULL, 4952500787222, '4c9d0c queued  ', 3, NULL, NULL);
+INSERT INTO tickets VALUES ('01a2d6d7a828747f9aa158c7b996caad', 3, '{"id":"01a2d6d7a828747f9aa158c7b996caad","customer":{"platform":"api","id":"solved"},"customer_name":null,"account":{"id":null,"tier":null},"origin":null,"thread":null,"shadow":false,"shared_with_colleagues":false,"subject":"How do I reset my password?","language":null,"topics":[],"prompt":"Choose **Forgot password** on the sign-in page and enter your email address. We send a reset link that works for one hour. If it has not arrived after five minutes, look in your spam folder.","customer_spoke_last":false,"helped_by":null,"opened_at":"2027-01-02T14:39:47.240484587Z","heard_at":"2027-01-02T14:39:47.241393769Z","status":{"state":"resolved","outcome":"confirmed","followed_up_by":null},"handoff":null,"standing":{"answered":2},"seq":4,"handled":4,"retracted_at":0,"epoch":1,"introduced":true,"checklist":[],"approvals":[],"incident":null,"record":{"bot_replied_after":"PT0.016320969S","staff_replied_after":null,"met_target":null,"resolved_at":"2027-01-02T14:39:47.263571641Z","answered_from":"password-reset","spoke_uncited":false,"excused":false,"came_back":null,"needed_a_human":null,"usage":{"micros":0,"input":0,"cached":0,"cleared":0,"compacted":0}},"score":null,"erased":false}', NULL, 1798900787240, 'api:solved', NULL, 'resolved', NULL, NULL, NULL, NULL, NULL, NULL, NULL, '96caad solved  ', 3, 1798900787263, NULL);
+INSERT INTO totals VALUES ('day', '2027-01-02', 'api', '', '', '{"answered":1,"asked":2,"bot_reply:00":2,"bot_reply_ms:00":56,"bot_resolution:00":1,"bot_resolution_ms:00":23,"outcome:confirmed":1,"outcome:open":1,"stratum:cited":1,"tickets":2}');
+INSERT INTO totals VALUES ('day', '2027-01-02', 'api', 'support', '', '{"asked":1,"bot_reply:00":1,"bot_reply_ms:00":10,"outcome:escalated":1,"queue:support":1,"reason:no_answer":1,"stratum:escalated":1,"tickets":1}');
+INSERT INTO totals VALUES ('month', '2027-01-01', 'api', '', '', '{"answered":1,"asked":2,"bot_reply:00":2,"bot_reply_ms:00":56,"bot_resolution:00":1,"bot_resolution_ms:00":23,"outcome:confirmed":1,"outcome:open":1,"stratum:cited":1,"tickets":2}');
+INSERT INTO totals VALUES ('month', '2027-01-01', 'api', 'support', '', '{"asked":1,"bot_reply:00":1,"bot_reply_ms:00":10,"outcome:escalated":1,"queue:support":1,"reason:no_answer":1,"stratum:escalated":1,"tickets":1}');
+ALTER TABLE ONLY _sqlx_migrations
+    ADD CONSTRAINT _sqlx_migrations_pkey PRIMARY KEY (version);
+ALTER TABLE ONLY attachments
+    ADD CONSTRAINT attachments_pkey PRIMARY KEY (ticket, id);
+ALTER TABLE ONLY audit
+    ADD CONSTRAINT audit_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY bookmarks
+    ADD CONSTRAINT bookmarks_pkey PRIMARY KEY (platform, channel);
+ALTER TABLE ONLY context
+    ADD CONSTRAINT context_pkey PRIMARY KEY (ticket, epoch);
+ALTER TABLE ONLY entries
+    ADD CONSTRAINT entries_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (ticket, seq);
+ALTER TABLE ONLY examples
+    ADD CONSTRAINT examples_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY incidents
+    ADD CONSTRAINT incidents_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY indexes
+    ADD CONSTRAINT indexes_pkey PRIMARY KEY (recipe);
+ALTER TABLE ONLY leases
+    ADD CONSTRAINT leases_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY measures
+    ADD CONSTRAINT measures_pkey PRIMARY KEY (ticket);
+ALTER TABLE ONLY memories
+    ADD CONSTRAINT memories_pkey PRIMARY KEY (customer, path);
+ALTER TABLE ONLY notes
+    ADD CONSTRAINT notes_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY outbox
+    ADD CONSTRAINT outbox_pkey PRIMARY KEY (ticket, platform, lane, seq);
+ALTER TABLE ONLY passes
+    ADD CONSTRAINT passes_pkey PRIMARY KEY (hash);
+ALTER TABLE ONLY posts
+    ADD CONSTRAINT posts_pkey PRIMARY KEY (ticket, platform, lane, seq);
+ALTER TABLE ONLY prompts
+    ADD CONSTRAINT prompts_pkey PRIMARY KEY (hash);
+ALTER TABLE ONLY receipts
+    ADD CONSTRAINT receipts_pkey PRIMARY KEY (key);
+ALTER TABLE ONLY spending
+    ADD CONSTRAINT spending_pkey PRIMARY KEY (day, customer);
+ALTER TABLE ONLY staff
+    ADD CONSTRAINT staff_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY switches
+    ADD CONSTRAINT switches_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY tickets
+    ADD CONSTRAINT tickets_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY totals
+    ADD CONSTRAINT totals_pkey PRIMARY KEY (grain, day, channel, queue, topic);
+CREATE INDEX examples_by_ticket ON examples USING btree (ticket) WHERE (ticket IS NOT NULL);
+CREATE INDEX measures_by_day ON measures USING btree (day, ticket);
+CREATE INDEX measures_to_review ON measures USING btree (stratum, lot, day) WHERE (stratum IS NOT NULL);
+CREATE INDEX outbox_due ON outbox USING btree (due_at);
+CREATE INDEX receipts_by_ticket ON receipts USING btree (ticket);
+CREATE INDEX tickets_awaiting_approval ON tickets USING btree (opened_at) WHERE (approvals IS NOT NULL);
+CREATE INDEX tickets_by_age ON tickets USING btree (resolved_at) WHERE (resolved_at IS NOT NULL);
+CREATE INDEX tickets_by_assignee ON tickets USING btree (assignee) WHERE (assignee IS NOT NULL);
+CREATE INDEX tickets_by_customer ON tickets USING btree (customer, opened_at);
+CREATE INDEX tickets_by_incident ON tickets USING btree (incident) WHERE (incident IS NOT NULL);
+CREATE UNIQUE INDEX tickets_by_thread ON tickets USING btree (thread) WHERE (thread IS NOT NULL);
+CREATE INDEX tickets_claimed ON tickets USING btree (queue, queued_at) WHERE (waited IS NOT NULL);
+CREATE INDEX tickets_due ON tickets USING btree (wake_at) WHERE (wake_at IS NOT NULL);
+CREATE INDEX tickets_uncounted ON tickets USING btree (id) WHERE (counted < version);
+CREATE INDEX tickets_with_staff ON tickets USING btree (status, priority DESC, due_at, queue) WHERE (queued_at IS NOT NULL);
