@@ -17,6 +17,7 @@ CREATE TABLE tickets (
 CREATE INDEX tickets_due ON tickets (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX tickets_by_customer ON tickets (customer, opened_at);
 CREATE UNIQUE INDEX tickets_by_thread ON tickets (thread) WHERE thread IS NOT NULL;
+CREATE INDEX tickets_in_open_threads ON tickets (thread) WHERE thread IS NOT NULL AND status <> 'resolved';
 
 CREATE TABLE events (
     ticket TEXT NOT NULL,

@@ -6,6 +6,7 @@ ALTER TABLE tickets ADD COLUMN resolved_at BIGINT;
 ALTER TABLE tickets ADD COLUMN incident TEXT;
 
 CREATE INDEX tickets_uncounted ON tickets (id) WHERE counted < version;
+CREATE INDEX tickets_by_hand_off ON tickets (queued_at) WHERE queued_at IS NOT NULL;
 CREATE INDEX tickets_by_age ON tickets (resolved_at) WHERE resolved_at IS NOT NULL;
 CREATE INDEX tickets_by_incident ON tickets (incident) WHERE incident IS NOT NULL;
 

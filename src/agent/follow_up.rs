@@ -27,6 +27,25 @@ pattern!(
     OPENS_A_QUESTION = r"(?i)^\W*(?:(?:and|also|btw),? )*(?:how|what|when|where|which|who|why|can|could|do|does|is|are|will|should)\b"
 );
 
+pattern!(
+    VERDICT = r"(?ix) ^ \W* (?: (?:thanks|thank\ you|great|perfect) \W+ )?
+      (?: (?<yes> (?:yes|yep|yeah|yup) (?:\W+ (?:it|that)\ did)? | (?:yes\W+)? (?:(?:that|this|it)\ )? (?:solved|fixed\ it) (?:\ it|\ my\ (?:problem|issue))? )
+          (?: \W+ (?:thanks|thank\ you|thx) )?
+        | (?:no|nope) (?:\W+ (?:it|that)\ (?:did\ not|didn['’]?t))? )
+      [\s.!]* $"
+);
+
+/// A typed answer to "Did that solve it?".
+pub fn verdict(text: &str) -> Option<bool> {
+    VERDICT.captures(text).map(|found| found.name("yes").is_some())
+}
+
+pattern!(ASKS_FOR_NEWS = r"(?i)\b(?:news|updates?|eta|fixed|yet|still|how long|when)\b");
+
+pub fn only_asks_for_news(text: &str) -> bool {
+    text.split_whitespace().nth(5).is_none() && ASKS_FOR_NEWS.is_match(text)
+}
+
 /// What the bot and the customer last said.
 pub struct Recalled<'a> {
     /// What they last asked, with any earlier words that it followed up.
@@ -116,6 +135,15 @@ mod tests {
                 .map(only_says_it_did_not_help),
             [false; 2]
         );
+    }
+
+    #[test]
+    fn a_verdict_is_only_a_verdict() {
+        assert_eq!(
+            ["Yes, thanks", "thanks, that solved it!", "no it didn't"].map(verdict),
+            [Some(true), Some(true), Some(false)]
+        );
+        assert_eq!(["yes but how?", "no thanks", "solved?", "thanks"].map(verdict), [None; 4]);
     }
 
     #[test]

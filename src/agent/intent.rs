@@ -52,7 +52,7 @@ pub fn probability(log_odds: f32) -> f32 {
 }
 
 pub fn features(text: &str, meaning: Option<&[f32]>) -> Vec<(String, f32)> {
-    let text = text.to_lowercase().replace('’', "'");
+    let text = crate::words::folded(text);
     let mut words: Vec<_> = text.unicode_words().collect();
     if words.len() > MAX_WORDS {
         // A request opens a long message, or closes it.

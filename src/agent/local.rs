@@ -9,16 +9,17 @@ use super::{
 use crate::{
     knowledge::{Hit, Index, Query, Verdict},
     ticket::{
-        Choice, Event, Logged, Meaning, Question, Reason, Reply, Route, Source, Standing,
+        Choice, Event, Logged, Meaning, Question, Reason, Reply, Route, Source, Standing, Ticket,
         TurnResult,
     },
     wording::{Wording, excerpt},
 };
 
 const DESCRIPTION_CHARS: usize = 100;
+const WORTH_QUOTING_NEXT: f32 = 0.1;
 
 /// What is decided the same way whichever engine is in use.
-pub fn settle(index: &Index, unanswered: &[Logged]) -> Option<TurnResult> {
+pub fn settle(index: &Index, ticket: &Ticket, unanswered: &[Logged]) -> Option<TurnResult> {
     let clicked = |event: &Event| matches!(event, Event::CustomerChose { answers, .. } if answers.iter().all(|a| a.meaning.is_some()));
     let typed: Vec<_> = unanswered
         .iter()
@@ -27,6 +28,15 @@ pub fn settle(index: &Index, unanswered: &[Logged]) -> Option<TurnResult> {
         .collect();
     if typed.iter().any(|text| asks_for_a_human(text)) {
         return Some(TurnResult::hand_off(Reason::Requested));
+    }
+    // After an answer that ends in a question of its own, "yes" is for that.
+    let was_asked_if_solved = matches!(ticket.standing, Standing::Answered(_))
+        && !ticket.prompt.contains('?')
+        && ticket.approvals.is_empty();
+    if let ([only], true) = (&typed[..], was_asked_if_solved)
+        && let Some(solved) = follow_up::verdict(only)
+    {
+        return Some(TurnResult::Verdict { solved });
     }
     let (id, position) = unanswered.iter().find_map(|logged| chosen_entry(&logged.event))?;
     // A new question on the heels of a click is searched for together with it.
@@ -62,7 +72,7 @@ impl<'a> Turn<'a> {
         if matches!(self.standing, Standing::Answered(_))
             && follow_up::only_says_it_did_not_help(&text)
         {
-            return Ok(TurnResult::DidNotHelp);
+            return Ok(TurnResult::Verdict { solved: false });
         }
         let query = self.index.query(&text).await?;
         let verdict = self.judge(&query).await?;
@@ -122,7 +132,7 @@ impl<'a> Turn<'a> {
         let afresh = |hit: Hit<'a>| match recalled.has_given(hit.passage()) {
             true => index
                 .within(&hit.entry.id, query, |passage| recalled.has_given(passage))
-                .filter(|next| next.score > 0.0)
+                .filter(|next| next.score > WORTH_QUOTING_NEXT)
                 .map(|next| Hit { score: hit.score, ..next }),
             false => Some(hit),
         };

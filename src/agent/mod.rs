@@ -22,6 +22,7 @@ mod tools;
 mod trial;
 
 use conversation::Conversation;
+pub use follow_up::{only_asks_for_news, verdict};
 pub use human_request::asks_for_a_human;
 pub use job::{ContextChange, Job, Records, Thought};
 pub use local::chosen_entry;
@@ -68,7 +69,7 @@ impl Engine {
         let news = job.events_after(read_to).await?;
         let unanswered = job.unanswered(&news);
 
-        if let Some(result) = local::settle(&index, unanswered) {
+        if let Some(result) = local::settle(&index, ticket, unanswered) {
             return Ok(result.into());
         }
         let Some(agent) = &self.model else {

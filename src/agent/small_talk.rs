@@ -53,7 +53,7 @@ pattern!(
 );
 
 pub fn recognise(text: &str) -> Option<SmallTalk> {
-    let text = text.to_lowercase().replace('’', "'");
+    let text = crate::words::folded(text);
     let words: String = text.unicode_words().flat_map(|word| [word, " "]).collect();
     let found = ONLY_SMALL_TALK.captures(&words)?;
     let kinds =

@@ -49,6 +49,11 @@ pub fn init(file: &Path, platform: Option<Platform>) -> anyhow::Result<()> {
         None => "",
     };
     println!("Wrote {name}. Fill in `path` under [knowledge]{section}, then run:\n");
-    println!("  baton --config {name} check\n  baton --config {name}");
+    let option = if file == Path::new(super::USUAL_FILE) {
+        String::new()
+    } else {
+        format!(" --config {name}")
+    };
+    println!("  baton{option} check\n  baton{option}");
     Ok(())
 }

@@ -13,7 +13,7 @@ mod serve;
 
 use std::{
     io::{IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -31,6 +31,7 @@ use crate::{
 };
 pub use serve::serve;
 
+const USUAL_FILE: &str = "baton.toml";
 /// Who acted, in the audit log.
 const ACTOR: &str = "the command line";
 
@@ -41,7 +42,7 @@ const ACTOR: &str = "the command line";
 #[derive(Parser)]
 #[command(name = "baton", version)]
 struct Arguments {
-    /// A TOML file of settings
+    /// A TOML file of settings. Without it, baton.toml in this folder, if there is one
     #[arg(long, global = true, env = "BATON_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(subcommand)]
@@ -130,10 +131,11 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let file = arguments.config.as_deref();
-    let settings = || config::load(file, variables);
+    let usual = Path::new(USUAL_FILE);
+    let settings = || config::load(file.or(usual.exists().then_some(usual)), variables);
     match arguments.command.unwrap_or_default() {
         Command::Serve => serve(settings()?).await,
-        Command::Init { platform } => init::init(file.unwrap_or("baton.toml".as_ref()), platform),
+        Command::Init { platform } => init::init(file.unwrap_or(usual), platform),
         Command::Check { all } => check::check(&settings()?, all).await,
         Command::Calibrate { file } => calibrate::calibrate(&settings()?, file.as_deref()).await,
         Command::Eval(given) => eval::eval(&settings()?, given).await,

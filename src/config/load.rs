@@ -17,6 +17,18 @@ use crate::ticket::Platform;
 const TOP_LEVEL: [&str; 6] =
     ["REDIS_URL", "LISTEN", "PUBLIC_URL", "DATA_DIR", "DATABASE_URL", "API_TOKEN"];
 
+const SECTIONS: [&str; 9] = [
+    "KNOWLEDGE",
+    "MODEL",
+    "CONTEXT",
+    "TICKETS",
+    "HANDOFF",
+    "PRIVACY",
+    "LIMITS",
+    "DISCORD",
+    "SLACK",
+];
+
 pub fn load(
     file: Option<&Path>,
     variables: impl Iterator<Item = (String, String)>,
@@ -25,7 +37,14 @@ pub fn load(
         name.strip_prefix("BATON_")
             .is_some_and(|key| key.contains("__") || TOP_LEVEL.contains(&key))
     };
-    let variables: HashMap<_, _> = variables.filter(|(name, _)| is_setting(name)).collect();
+    let (variables, others): (HashMap<_, _>, _) = variables.partition(|(name, _)| is_setting(name));
+    for (name, _) in others {
+        if let Some(section) =
+            SECTIONS.iter().find(|section| name.starts_with(&format!("BATON_{section}_")))
+        {
+            tracing::warn!("{name} is ignored. A setting has two underscores after {section}");
+        }
+    }
     let environment = Environment::with_prefix("BATON")
         .prefix_separator("_")
         .separator("__")
@@ -47,6 +66,14 @@ fn checked(settings: Settings) -> anyhow::Result<Settings> {
     settings.webhook.as_ref().map(super::Webhook::key).transpose()?;
     check_chat(&settings)?;
     ensure!(settings.incidents.burst >= 2, "incidents.burst must be at least 2");
+    let in_minutes = |seconds| seconds % 60 == 0 && seconds <= 120 * 60;
+    ensure!(
+        !settings
+            .privacy
+            .retention
+            .is_some_and(|kept| kept.get().as_secs() > 0 && in_minutes(kept.get().as_secs())),
+        "privacy.retention would erase tickets within minutes: \"m\" is not months. Write days, as in \"180d\""
+    );
     let limits = &settings.limits;
     let budgets =
         [limits.dollars_per_ticket, limits.dollars_per_customer_day, limits.dollars_per_day];
@@ -176,6 +203,7 @@ mod tests {
             (from("", &[("BATON_KNOWLEDGE__SERCH", "keyword")]), "serch"),
             (from("", &[("BATON_KNOWLEDGE__SEARCH", "magic")]), "knowledge.search"),
             (from("", &[("BATON_TICKETS__IDLE_CLOSE", "0s")]), "tickets.idle_close"),
+            (from("privacy.retention = '6M'", &[]), "not months"),
             (from("listen = '8080'", &[]), "listen"),
             (from("[discord]\ntoken = 't'", &[]), "guild"),
             (from(discord, &[]), "knowledge.path"),

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::{Hours, Queue, Settings, Traits};
 use crate::{
-    ticket::{Policy, Priority, Reason, Route, Target, Ticket, Topic, Wait},
+    ticket::{Platform, Policy, Priority, Reason, Route, Target, Ticket, Topic, Wait},
     words::stems,
 };
 
@@ -80,6 +80,22 @@ impl Routing {
             for topic in rule.topic.values() {
                 let known = self.phrases.keys().any(|name| name.eq_ignore_ascii_case(&topic));
                 ensure!(known, wrong(format!("names no topic. Add [handoff.topics.{topic}]")));
+            }
+            for code in rule.language.values() {
+                ensure!(
+                    code.len() == 2,
+                    wrong(format!("needs a two-letter code for the language {code:?}"))
+                );
+            }
+            for channel in rule.channel.values() {
+                let is_an_id =
+                    channel.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+                ensure!(
+                    is_an_id || channel.to_lowercase().parse::<Platform>().is_ok(),
+                    wrong(format!(
+                        "needs api, web, discord, slack or an id for the channel {channel:?}"
+                    ))
+                );
             }
             for reason in rule.reason.values() {
                 ensure!(

@@ -9,9 +9,9 @@ use crate::ticket::{Priority, Reason, Ticket};
 #[serde(default, deny_unknown_fields)]
 pub struct Rule {
     pub topic: AnyOf,
-    language: AnyOf,
+    pub language: AnyOf,
     tier: AnyOf,
-    channel: AnyOf,
+    pub channel: AnyOf,
     pub reason: AnyOf,
     pub queue: Option<String>,
     pub priority: Option<Priority>,

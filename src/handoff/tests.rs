@@ -77,6 +77,14 @@ fn the_first_rule_that_applies_decides() {
 }
 
 #[test]
+fn a_topic_that_comes_up_in_the_queue_routes_the_ticket_again() {
+    assert_eq!(
+        place(story().then(Input::Escalate).write("About my invoice")),
+        ("billing", Priority::Normal, "queued")
+    );
+}
+
+#[test]
 fn a_listed_topic_hands_off_once() {
     let mut story = story();
     let needs_a_person = |story: &mut Story| {

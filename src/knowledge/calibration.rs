@@ -127,7 +127,7 @@ impl Calibration {
 
         let mut thresholds = Thresholds::DEFAULT;
         if unanswerable.len() >= ENOUGH {
-            thresholds.answer = exceeded_by(unanswerable, 1.0 - escalate / 100.0);
+            thresholds.answer = to_answer_from(unanswerable, 1.0 - escalate / 100.0);
         }
         if best.len() >= ENOUGH {
             // The lowest of n scores is undercut by one new score in n + 1, so a small sample must go lower.
@@ -148,6 +148,15 @@ impl Calibration {
     }
 }
 
+/// It leaves the default only as far as the sample can show so rare a miss, unless the sample itself passes the default too often.
+fn to_answer_from(mut unanswerable: Vec<f32>, share: f32) -> f32 {
+    unanswerable.sort_by(|a, b| b.total_cmp(a));
+    let (misses, default) = (unanswerable.len() as f32 * share, Thresholds::DEFAULT.answer);
+    // Never on a value itself, where all of a sample that is alike would count as answered.
+    let seen = unanswerable[misses.round() as usize] + 1e-4;
+    seen.max(default + (exceeded_by(unanswerable, share) - default) * (misses / 2.0).min(1.0))
+}
+
 /// The value that this share of new values will pass. A small sample has no value that rare, so it is read
 /// from a line through the sample's top, drawn on a scale on which a bell curve's tail is straight.
 fn exceeded_by(mut values: Vec<f32>, share: f32) -> f32 {
@@ -162,8 +171,7 @@ fn exceeded_by(mut values: Vec<f32>, share: f32) -> f32 {
     let mean = |of: &dyn Fn(&(f32, f32)) -> f32| points.iter().map(of).sum::<f32>() / top as f32;
     let (x, y) = (mean(&|point| point.0), mean(&|point| point.1));
     let slope = mean(&|point| (point.0 - x) * (point.1 - y)) / mean(&|point| (point.0 - x).powi(2));
-    // Never on the top value itself, where all of a sample that is alike would count as answered.
-    y + slope * (straightened(share) - x) + 1e-4
+    y + slope * (straightened(share) - x)
 }
 
 #[cfg(test)]
@@ -174,6 +182,15 @@ mod tests {
     };
 
     use super::*;
+
+    #[test]
+    fn a_few_easy_questions_barely_lower_the_threshold_and_a_few_hard_ones_raise_it() {
+        assert!(
+            to_answer_from(vec![0.1; 11], 0.02) > 0.6
+                && to_answer_from(vec![0.1; 100], 0.02) < 0.11
+        );
+        assert!(to_answer_from([vec![0.1; 10], vec![0.9]].concat(), 0.02) > 0.9);
+    }
 
     #[test]
     fn the_threshold_holds_on_questions_that_it_was_not_fitted_to() {

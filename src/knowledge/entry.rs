@@ -6,6 +6,8 @@ use crate::pattern;
 
 pattern!(LINK_TARGET = r"\]\(([^\s()<>]+)");
 
+pattern!(MARKDOWN_ENDING = r"\.mdx?(#|$)");
+
 /// One thing that Baton can cite: an FAQ entry or an article.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -53,7 +55,14 @@ impl Entry {
     pub(super) fn publish_at(&mut self, url: &Url) {
         self.url = Some(url.to_string());
         let whole = |found: &regex::Captures| {
-            url.join(&found[1]).map_or(found[0].to_owned(), |target| format!("]({target}"))
+            // A site that serves this page without its ending does so for the others too.
+            let is_local = !found[1].contains("://") && !url.path().contains(".md");
+            url.join(&if is_local {
+                MARKDOWN_ENDING.replace(&found[1], "$1")
+            } else {
+                found[1].into()
+            })
+            .map_or(found[0].to_owned(), |target| format!("]({target}"))
         };
         for passage in self.passages.iter_mut().filter(|passage| !passage.text.contains("```")) {
             passage.text = LINK_TARGET.replace_all(&passage.text, whole).into_owned();

@@ -1,7 +1,7 @@
 //! Keeps the index current. Tickets search the last good one while the next is built beside it.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     fs,
     io::Write,
     path::{Path, PathBuf},
@@ -9,14 +9,13 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use futures_util::{StreamExt, TryStreamExt, stream};
-use indicatif::ProgressBar;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Corpus, Embedder, Entry, Example, Index, Settings, Thresholds, Vector,
+    Corpus, Embedder, Entry, Example, Index, Settings, Thresholds,
+    indexing::rebuild,
     lessons::Lessons,
     settings::{DEFAULT_MODEL, Search, Source},
     sources::{self, Document},
@@ -142,8 +141,10 @@ impl Library {
     async fn try_sync(&self, written: &[Written], mode: Sync) -> anyhow::Result<()> {
         let mut crawled = self.crawled.lock().await;
         let (before, crawled_before, mut failure) = (self.index(), crawled.clone(), Ok(()));
-        let mut corpora = [before.public.clone(), before.for_staff.clone()];
-        for (corpus, staff_only) in corpora.iter_mut().zip([false, true]) {
+        let mut for_staff = before.for_staff.clone();
+        let mut public = before.public.clone();
+        let (all, mut staff_documents) = (self.settings.all_sources(), vec![]);
+        for (corpus, staff_only) in [(&mut for_staff, true), (&mut public, false)] {
             let entries = written
                 .iter()
                 .filter(|written| written.staff_only == staff_only)
@@ -154,12 +155,7 @@ impl Library {
                 entries: entries.collect(),
                 ..Document::default()
             })];
-            for source in self
-                .settings
-                .all_sources()
-                .into_iter()
-                .filter(|source| source.staff_only == staff_only)
-            {
+            for source in all.iter().filter(|source| source.staff_only == staff_only) {
                 let name = source.name();
                 let had: Vec<_> = corpus
                     .documents
@@ -167,18 +163,29 @@ impl Library {
                     .filter(|document| document.source == name)
                     .cloned()
                     .collect();
-                documents.extend(self.read(source, &had, mode, &mut crawled).await.unwrap_or_else(
-                    |error| {
+                let mut read = self
+                    .read(source.clone(), &had, mode, &mut crawled)
+                    .await
+                    .unwrap_or_else(|error| {
                         failure = Err(error);
                         had
-                    },
-                ));
+                    });
+                let staff_sites = all
+                    .iter()
+                    .filter(|other| other.staff_only && !staff_only)
+                    .filter_map(|other| other.url.as_ref());
+                for (own, theirs) in
+                    staff_sites.filter_map(|theirs| source.url.as_ref().zip(Some(theirs)))
+                {
+                    sources::keep_for_staff(&mut read, own, theirs, &staff_documents);
+                }
+                documents.extend(read);
             }
+            staff_documents.clone_from(&documents);
             if documents != corpus.documents {
                 *corpus = Arc::new(rebuild(&before, documents, mode).await?);
             }
         }
-        let [public, for_staff] = corpora;
         if !Arc::ptr_eq(&public, &before.public)
             || !Arc::ptr_eq(&for_staff, &before.for_staff)
             || *crawled != crawled_before
@@ -257,57 +264,4 @@ fn recipe(settings: &Settings) -> String {
 fn restore(bytes: &[u8], wanted: &str) -> Option<Snapshot> {
     let (recipe, rest): (&str, _) = postcard::take_from_bytes(bytes).ok()?;
     postcard::from_bytes(Some(rest).filter(|_| recipe == wanted)?).ok()
-}
-
-async fn rebuild(
-    before: &Arc<Index>,
-    documents: Vec<Arc<Document>>,
-    mode: Sync,
-) -> anyhow::Result<Corpus> {
-    let mut vectors = HashMap::new();
-    if let Some(embedder) = &before.embedder {
-        let (index, read) = (before.clone(), documents.clone());
-        let missing: Vec<_>;
-        (vectors, missing) = tokio::task::spawn_blocking(move || {
-            let wanted: HashSet<_> = read
-                .iter()
-                .flat_map(|document| &document.entries)
-                .flat_map(Entry::texts_to_embed)
-                .collect();
-            let known: HashMap<_, _> = index
-                .public
-                .known_vectors(&wanted)
-                .chain(index.for_staff.known_vectors(&wanted))
-                .collect();
-            let missing = wanted.into_iter().filter(|text| !known.contains_key(text)).collect();
-            (known, missing)
-        })
-        .await?;
-        vectors.extend(embed_all(embedder, missing, mode).await?);
-    }
-    Ok(tokio::task::spawn_blocking(move || {
-        Corpus::new(documents, |text| vectors.get(text).cloned().unwrap_or_default())
-    })
-    .await?)
-}
-
-async fn embed_all(
-    embedder: &Embedder,
-    texts: Vec<String>,
-    mode: Sync,
-) -> anyhow::Result<Vec<(String, Vector)>> {
-    const LOG_EVERY: u64 = 2000;
-    let (total, at_once) = (texts.len() as u64, if mode == Sync::Serving { 1 } else { 8 });
-    let progress = &ProgressBar::new(total);
-    let embed = |text: String| async move {
-        let vector = embedder.embed(&text).await?;
-        progress.inc(1);
-        if progress.is_hidden() && progress.position().is_multiple_of(LOG_EVERY) {
-            tracing::info!("indexed {} of {total} new passages", progress.position());
-        }
-        anyhow::Ok((text, vector))
-    };
-    let vectors = stream::iter(texts).map(embed).buffer_unordered(at_once).try_collect().await;
-    progress.finish_and_clear();
-    vectors
 }

@@ -5,6 +5,7 @@ mod corpus;
 mod download;
 mod embedder;
 mod entry;
+mod indexing;
 mod lessons;
 mod library;
 mod search;

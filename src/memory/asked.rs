@@ -10,7 +10,7 @@ pattern!(
         (?: \b what (?:'s|\ is|\ was|\ are)
           | \b (?:may|can|could) \ (?:i|we) \ (?:please\ |also\ |just\ )? (?:have|get|take|ask|know) (?:\ for)?
           | \b (?: give|tell|send|let ) \ (?:me|us) (?:\ know)?
-          | \b (?: you\ (?:please\ )? | please\ ) (?: provide|confirm|share|verify|state|spell ) (?:\ (?:me|us)(?:\ with)?)?
+          | \b (?: you\ (?:please\ )? | please\ ) (?: provide|confirm|share|verify|state|spell|send|give|enter|type|paste ) (?:\ (?:me|us)(?:\ with)?)?
           | \b (?:i|we) (?:'ll|\ will)? \ (?:also\ |just\ )? need
           | (?: ^ | [.,!?]\s ) (?:and|now|also)
         ) \ (?<what> (?:your|the) \ [^.!?\n]* )"

@@ -90,6 +90,8 @@ mod tests {
                 "Account 55512345, and 7391 or 7319",
                 "Account 55512345, and [hidden] or [hidden] | account 55512345",
             ),
+            ("Please enter the verification code we sent", "771234", "[hidden]"),
+            ("Could you send your password?", "Sunfl0wer99", "[hidden]"),
             ("Sure, may I have your PIN please?", "7391", "[hidden]"),
             ("What's your password?", "Tr0ub4dor&3", "[hidden]"),
             ("What was your mother's maiden name?", "It was Okafor", "It was [hidden]"),

@@ -28,12 +28,12 @@ pattern!(
 );
 pattern!(
     /// "My password is …" and its like.
-    ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd | pin | cv[vc]2? | otp
-                        | security\ (?:code|answer) | (?:verification|2fa|login)\ code
+    ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd? | pin | cv[vc]2? | otp
+                        | security\ (?:code|answer) | (?:verification|2fa|login|one-time|sms)\ code | code\ you\ (?:just\ )?(?:sent|texted|emailed)(?:\ me)?
                         | (?:api|secret|access|private)[\ _-]?key | secret | token
               | maiden\ name | (?:pet|dog|cat)(?:'s|s)?\ name )
                (?:\ number)?
-               (?<link> (?:\ (?:for|to|on|of)(?:\ [a-z]+){1,3}?)? (?: \ *[:=]\s* | \ +(?:is|was)(?:\ *:)?\s+ ) | \ + ) )
+               (?<link> (?:\ (?:for|to|on|of)(?:\ [a-z]+){1,3}?)? (?: \ *[:=]\s* | (?:\ +(?:is|was)|['’]s|\ -)(?:\ *:)?\s+ ) | \ to\  | \ + ) )
              (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z]+ )?"#
 );
 pattern!(
@@ -119,6 +119,7 @@ fn is_secret(found: &Captures) -> bool {
         "" if found["name"].to_lowercase().starts_with("pass") => {
             value.contains(|c: char| c.is_ascii_digit())
         }
+        "to" => value.contains(|c: char| c.is_ascii_digit()),
         "" => value.bytes().all(|byte| byte.is_ascii_digit()),
         _ => !is_a_word || ends_the_clause,
     }
@@ -186,6 +187,12 @@ mod tests {
             ("password is \"two words\"", "password is [hidden]"),
             ("my password for the site is\nHunter2!x", "my password for the site is\n[hidden]"),
             ("My password is sunshine and it fails", "My password is [hidden] and it fails"),
+            (
+                "I changed my password to Xy77!abc and it fails",
+                "I changed my password to [hidden] and it fails",
+            ),
+            ("my pw's Blue99sky, PIN - 4455", "my pw's [hidden], PIN - [hidden]"),
+            ("the code you sent is 483920", "the code you sent is [hidden]"),
             ("My PIN is 0314", "My PIN is [hidden]"),
             ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
             (&format!("it is {key}!"), "it is [hidden]!"),
@@ -205,6 +212,8 @@ mod tests {
             "the password was rejected",
             "Forgot password: how do I reset it?",
             "password reset please",
+            "I need my password to log in",
+            "my password's not working",
             "an enamel pin 20mm wide",
             "my pin code is 560001",
             "the token is the problem",

@@ -48,7 +48,9 @@ impl Runtime {
             for uncounted in &batch {
                 let ticket = &uncounted.stored.ticket;
                 let is_news = !uncounted.was(&format!("outcome:{}", ticket.outcome()))
-                    || !uncounted.was("asked");
+                    || !uncounted.was("asked")
+// What it is about may come only after the request for a person.
+|| ticket.standing == Standing::Nothing && ticket.is_with_staff();
                 if is_news
                     && !ticket.erased
                     && (ticket.standing != Standing::Nothing || ticket.handoff.is_some())
@@ -71,8 +73,9 @@ impl Runtime {
         let mut changed = false;
         for earlier in self.store.tickets_before(later, EARLIER_TICKETS).await? {
             let follows = match earlier.record.came_back {
-                Some((id, outcome)) => id == later.id && outcome != later.outcome(),
-                None => {
+                Some((id, outcome)) if id == later.id => outcome != later.outcome(),
+                Some((_, outcome)) if outcome != Outcome::Uncounted => false,
+                _ => {
                     later.outcome() != Outcome::Uncounted
                         && self.is_the_same_problem(&earlier, later).await?
                 }

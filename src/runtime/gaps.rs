@@ -1,5 +1,7 @@
 //! What customers keep asking that the knowledge base cannot answer, each with a draft of an entry.
 
+use std::collections::{HashMap, HashSet};
+
 use futures_util::future::try_join_all;
 
 use super::Runtime;
@@ -8,12 +10,11 @@ use crate::{
     memory,
     stats::Filter,
     ticket::{Event, Logged, Reason, Ticket},
+    wording::excerpt,
 };
 
-/// The reasons that say something about the knowledge base.
-const UNANSWERED: [Reason; 4] =
-    [Reason::NoAnswer, Reason::NoneOfThese, Reason::Unhelpful, Reason::Loop];
 const NEWEST: usize = 400;
+const QUESTION_CHARS: usize = 200;
 const GAPS: usize = 12;
 const TICKETS_READ: usize = 5;
 
@@ -29,28 +30,31 @@ pub struct Gap {
 impl Runtime {
     /// The largest first. One that Baton could answer by now is left out.
     pub async fn gaps(&self, filter: &Filter) -> anyhow::Result<Vec<Gap>> {
-        self.report(filter.clone()).await?;
+        let total = self.report(filter.clone()).await?.total;
         let mut tickets = vec![];
-        for reason in UNANSWERED {
-            tickets.extend(
-                self.store
-                    .tickets_behind(&format!("reason:{reason}"), filter, 0, NEWEST as i64)
-                    .await?,
-            );
+        for reason in Reason::FOR_WANT_OF_AN_ANSWER {
+            let counter = format!("reason:{reason}");
+            // Told how many there are, the query stops at the last of them.
+            let most = total.get(&counter).min(NEWEST as i64);
+            tickets.extend(self.store.tickets_behind(&counter, filter, 0, most).await?);
         }
         tickets.retain(|ticket| !ticket.erased);
         tickets.sort_by_key(|ticket| std::cmp::Reverse(ticket.opened_at));
         tickets.truncate(NEWEST);
 
-        let (index, mut queries) = (self.library().index(), vec![]);
+        let (index, mut embedded) = (self.library().index(), HashMap::new());
+        let subjects =
+            Vec::from_iter(tickets.iter().map(|ticket| &ticket.subject).collect::<HashSet<_>>());
         // A few at a time, so that live tickets do not queue behind them all.
-        for few in tickets.chunks(2) {
-            queries
-                .extend(try_join_all(few.iter().map(|ticket| index.query(&ticket.subject))).await?);
+        for few in subjects.chunks(2) {
+            embedded.extend(
+                few.iter().zip(try_join_all(few.iter().map(|subject| index.query(subject))).await?),
+            );
         }
+        let queries: Vec<_> = tickets.iter().map(|ticket| &embedded[&&ticket.subject]).collect();
         let mut gaps = vec![];
-        for group in knowledge::groups(&queries.iter().collect::<Vec<_>>()) {
-            let verdict = index.thresholds.judge(index.rank(&queries[group[0]]));
+        for group in knowledge::groups(&queries) {
+            let verdict = index.thresholds.judge(index.rank(queries[group[0]]));
             let was_tried = |id: &String| {
                 group.iter().any(|at| tickets[*at].record.answered_from.as_ref() == Some(id))
             };
@@ -72,7 +76,12 @@ impl Runtime {
             .take(TICKETS_READ);
         for ticket in tickets.iter().take(TICKETS_READ).chain(answered) {
             let log = self.store.log(ticket.id).await?;
-            let question = memory::without_personal_details(&ticket.subject, ticket, &log);
+            let asked = ticket
+                .question_in(&log)
+                .and_then(|logged| logged.event.customer_text())
+                .unwrap_or_default();
+            let question =
+                excerpt(&memory::without_personal_details(&asked, ticket, &log), QUESTION_CHARS);
             if questions.len() < TICKETS_READ && !questions.contains(&question) {
                 questions.push(question);
             }

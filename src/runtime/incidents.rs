@@ -10,10 +10,10 @@ use parking_lot::Mutex;
 
 use super::{Error, News, Runtime};
 use crate::{
-    agent::asks_for_a_human,
+    agent::{asks_for_a_human, only_asks_for_news},
     knowledge::{self, Query},
     store::{Changes, Incident},
-    ticket::{Agent, Input, Reason, Rejection, Text, Ticket, TicketId, TurnResult},
+    ticket::{Agent, Input, Rejection, Text, Ticket, TicketId, TurnResult},
     wording::ENGLISH,
 };
 
@@ -21,6 +21,8 @@ const LOOKED_AT: i64 = 200;
 const SEEDS: usize = 8;
 /// An alert that nobody acts on goes after this, so that the next burst raises a new one.
 const ALERT_LIFE: SignedDuration = SignedDuration::from_hours(12);
+/// How long a closed one is kept, for a ticket that another replica or a slow turn still adds to it.
+const AFTERLIFE: SignedDuration = SignedDuration::from_mins(5);
 const ALERTED: &str = "last alert";
 
 /// The open incidents, each with the texts that a ticket is matched against.
@@ -80,10 +82,7 @@ impl Runtime {
     ) -> anyhow::Result<Option<TurnResult>> {
         let known = self.incidents.known.lock().clone();
         let is_for_a_person = ticket.bot().is_some_and(|bot| bot.needs_a_person);
-        if ticket.incident.is_some()
-            || is_for_a_person
-            || known.iter().all(|(incident, _)| incident.as_a_reply().is_none())
-        {
+        if is_for_a_person || known.iter().all(|(incident, _)| incident.as_a_reply().is_none()) {
             return Ok(None);
         }
         let news =
@@ -99,25 +98,12 @@ impl Runtime {
                     .join("\n"),
             )
             .await?;
-        let mut matching = known
-            .iter()
-            .filter(|(_, texts)| is_about(texts, &query) && !asks_for_a_human(&query.text));
+        let mut matching = known.iter().filter(|(incident, texts)| {
+            let follows_up =
+                ticket.incident.as_ref() == Some(&incident.id) && only_asks_for_news(&query.text);
+            (follows_up || is_about(texts, &query)) && !asks_for_a_human(&query.text)
+        });
         Ok(matching.find_map(|(incident, _)| incident.as_a_reply()))
-    }
-
-    /// "Any news?" has no answer but the notice. Every other way to a person stays open.
-    pub(super) fn keep_out_of_the_queue(&self, ticket: &Ticket, result: &mut TurnResult) {
-        if matches!(result, TurnResult::HandOff { reason: Reason::NoAnswer, reply: None, .. })
-            && let Some((incident, _)) = self
-                .incidents
-                .known
-                .lock()
-                .iter()
-                .find(|(incident, _)| ticket.incident.as_ref() == Some(&incident.id))
-            && let Some(notice) = incident.as_a_reply()
-        {
-            *result = notice;
-        }
     }
 
     pub(super) async fn watch_for_incidents(&self) -> anyhow::Result<()> {
@@ -140,7 +126,9 @@ impl Runtime {
                     incident.tickets.contains(&ticket.id) || is_about(texts, &subjects[&ticket.id])
                 })
                 .collect();
-            self.tend(incident, &matching).await?;
+            if let Err(error) = self.tend(incident, &matching).await {
+                tracing::warn!(incident = incident.id, "could not move an incident on: {error:#}");
+            }
         }
 
         // "Talk to a human" is much the same from everyone, and no incident.
@@ -193,11 +181,10 @@ impl Runtime {
     async fn tend(&self, incident: &Incident, waiting: &[Ticket]) -> anyhow::Result<()> {
         let mut changes = Changes::default();
         match (&incident.update, &incident.notice) {
-            (Some(update), _) => {
+            (Some((update, closed_at)), _) => {
                 let told = self.store.tickets_in_incident(&incident.id, LOOKED_AT).await?;
                 self.submit_to_all(&told, Input::IncidentOver(update.clone())).await?;
-                // Only once none is left, since a turn that was under way may just have joined it.
-                if told.is_empty() {
+                if told.is_empty() && *closed_at + AFTERLIFE < Timestamp::now() {
                     changes.delete_incident(&incident.id);
                 }
             }
@@ -258,8 +245,11 @@ impl Runtime {
             .take(20)
             .map(str::to_owned)
             .collect();
-        *(if closes { &mut incident.update } else { &mut incident.notice }) =
-            Some(text.into_string());
+        if closes {
+            incident.update = Some((text.into_string(), Timestamp::now()));
+        } else {
+            incident.notice = Some(text.into_string());
+        }
         let mut changes = Changes::default();
         changes.write_incident(&incident)?;
         self.store

@@ -2,7 +2,7 @@
 
 use super::{Curator, Runtime};
 use crate::{
-    agent::chosen_entry,
+    agent::{chosen_entry, verdict},
     knowledge::{Labelled, Library, Thresholds},
     store::{Changes, Origin},
     ticket::{Event, Ticket},
@@ -51,7 +51,9 @@ impl Runtime {
     pub(super) async fn learn_from(self, ticket: Ticket) {
         let learn = async {
             let log = self.store.log(ticket.id).await?;
-            let mut said = log.iter().rev().filter(|logged| logged.event.customer_text().is_some());
+            let mut said = log.iter().rev().filter(|logged| {
+                logged.event.customer_text().is_some_and(|text| verdict(&text).is_none())
+            });
             let picked =
                 said.next().and_then(|last| chosen_entry(&last.event)).map(|(id, _)| id.to_owned());
             match (picked, said.next().map(|asked| (asked.seq, &asked.event))) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Runtime, passes};
+use super::Runtime;
 use crate::{
     store::Changes,
     ticket::{Customer, Event, Input, Ticket},
@@ -14,12 +14,17 @@ use crate::{
 const BATCH: i64 = 256;
 const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
 
-/// For the audit log, which must not keep the id of someone who was erased.
-pub(super) fn pseudonym(customer: &Customer) -> String {
-    format!("customer {:.12}", passes::hash(customer.to_string()))
-}
-
 impl Runtime {
+    /// The audit log must not keep who an erased customer was, so it names their latest ticket.
+    pub(super) async fn pseudonym(&self, customer: &Customer) -> anyhow::Result<String> {
+        Ok(self
+            .store
+            .tickets_of(customer, 1)
+            .await?
+            .first()
+            .map_or("a customer".into(), |ticket| format!("ticket {}", ticket.id)))
+    }
+
     /// All that is stored about them, the staff's notes included.
     pub async fn export(&self, by: &str, customer: &Customer) -> anyhow::Result<Value> {
         let mut tickets = vec![];
@@ -46,7 +51,9 @@ impl Runtime {
             .await?
             .into_iter()
             .map(|(path, text)| json!({"path": path, "text": text}));
-        self.store.commit_as(by, "export", pseudonym(customer), Changes::default()).await?;
+        self.store
+            .commit_as(by, "export", self.pseudonym(customer).await?, Changes::default())
+            .await?;
         Ok(
             json!({"channel": customer.platform, "customer": customer.id, "memory": memory.collect::<Vec<_>>(), "tickets": tickets}),
         )
@@ -54,14 +61,14 @@ impl Runtime {
 
     /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.
     pub async fn erase(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
-        let mut erased = 0;
+        let (mut erased, pseudonym) = (0, self.pseudonym(customer).await?);
         while let tickets @ [_, ..] = &self.store.tickets_of(customer, BATCH).await?[..] {
             self.submit_to_all(tickets, Input::Erase).await?;
             erased += tickets.len();
         }
         let mut changes = Changes::default();
         changes.forget_spending(customer);
-        self.store.commit_as(by, "erase", pseudonym(customer), changes).await?;
+        self.store.commit_as(by, "erase", pseudonym, changes).await?;
         self.keep_studying().await?;
         // Last, because a turn that was still running could have written to it.
         self.forget_memory(customer).await.map(|()| erased)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Context;
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use uuid::Uuid;
 
@@ -100,11 +101,11 @@ impl Runtime {
     }
 
     /// On a task of its own, so that a caller who hangs up cannot part a commit from its effects.
-    pub(super) async fn detached(
+    pub(super) fn detached(
         &self,
         submit: impl Future<Output = Result<Accepted, Error>> + Send + 'static,
-    ) -> Result<Accepted, Error> {
-        self.tasks.spawn(submit).await.context("an input's task failed")?
+    ) -> impl Future<Output = Result<Accepted, Error>> {
+        self.tasks.spawn(submit).map(|done| done.context("an input's task failed")?)
     }
 
     async fn apply(

@@ -1,6 +1,6 @@
 //! What staff can switch while Baton runs. Other replicas follow within seconds.
 
-use super::{Runtime, privacy::pseudonym};
+use super::Runtime;
 use crate::{
     store::Changes,
     ticket::{Agent, Customer, Rejection, Ticket},
@@ -29,7 +29,9 @@ impl Runtime {
             Switch::Pause(channel) => {
                 (if on { "pause" } else { "resume" }, channel.unwrap_or("everywhere").to_owned())
             }
-            Switch::Block(customer) => (if on { "block" } else { "unblock" }, pseudonym(customer)),
+            Switch::Block(customer) => {
+                (if on { "block" } else { "unblock" }, self.pseudonym(customer).await?)
+            }
         };
         self.store.commit_as(&by.name, action, subject, changes).await?;
         self.read_switches().await

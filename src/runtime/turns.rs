@@ -31,7 +31,8 @@ impl Runtime {
 
     async fn take_turn(&self, live: &Live, ticket: &Ticket) -> Result<(), Error> {
         let (id, epoch, meter) = (ticket.id, ticket.epoch, self.meter_for(ticket).await?);
-        let think = async {
+        // Boxed, since each future that wraps it would hold its bulk once more, for every live turn.
+        let think = Box::pin(async {
             let _slot = self.turn_slots.acquire().await?;
             self.identify(ticket).await;
             let paused = || Thought::from(TurnResult::hand_off(Reason::Paused));
@@ -41,11 +42,11 @@ impl Runtime {
             if let Some(notice) = self.news_of_an_incident(ticket).await? {
                 return Ok(notice.into());
             }
-            let mut thought =
+            let thought =
                 self.engine.turn(&Job { ticket, records: &self.store, meter: &meter }).await?;
-            self.keep_out_of_the_queue(ticket, &mut thought.result);
+
             anyhow::Ok(if self.is_paused(ticket).await { paused() } else { thought })
-        };
+        });
         let mut committed = live.committed.subscribe();
         let overtaken = committed.wait_for(|latest| {
             latest.as_ref().is_some_and(|latest| latest.ticket.running_turn() != Some(epoch))
@@ -58,12 +59,14 @@ impl Runtime {
         tracing::debug!(ticket = %id, epoch, "turn finished");
         let spend = meter.total();
         let result = match thought {
-            Some(Ok(thought)) => self.commit_thought(ticket, thought, spend.clone()).await,
+            Some(Ok(thought)) => {
+                Box::pin(self.commit_thought(ticket, thought, spend.clone())).await
+            }
             Some(Err(error)) => Err(error.into()),
             None => Err(Rejection::StaleTurn.into()),
         };
         if result.is_err() {
-            self.record_spend(ticket, spend).await?;
+            Box::pin(self.record_spend(ticket, spend)).await?;
         }
         result
     }

@@ -24,7 +24,7 @@ pub enum Stratum {
 impl Stratum {
     /// A success that was withdrawn stays with the bot's, since that is where a miss would be.
     pub fn of(ticket: &Ticket) -> Option<Self> {
-        match ticket.own_outcome() {
+        match ticket.record.reviewed_as.unwrap_or(ticket.own_outcome()) {
             Outcome::Open | Outcome::Uncounted => None,
             Outcome::Escalated => Some(Self::Escalated),
             _ if ticket.record.spoke_uncited => Some(Self::Uncited),
@@ -44,7 +44,12 @@ impl Stratum {
     }
 
     fn reviews_lacking(self, counters: &Counters) -> u64 {
-        LEAST_REVIEWS.min(self.size(counters) as u64).saturating_sub(self.needed(counters).of)
+        LEAST_REVIEWS.saturating_sub(self.needed(counters).of).min(self.left_to_review(counters))
+    }
+
+    pub fn left_to_review(self, counters: &Counters) -> u64 {
+        let erased = counters.get(&format!("erased_unreviewed:{self}")) as u64;
+        (self.size(counters) as u64).saturating_sub(erased + self.needed(counters).of)
     }
 
     /// The order in which to draw from them: those that lack reviews, and then the least reviewed for
@@ -60,6 +65,7 @@ impl Stratum {
             )
         };
         let mut strata = Self::VARIANTS.to_vec();
+        strata.retain(|stratum| stratum.left_to_review(counters) > 0);
         strata.sort_by_key(key);
         strata
     }
@@ -67,7 +73,7 @@ impl Stratum {
     /// How many of all its tickets needed a human: the estimate, and how far below and above the truth may be.
     fn needing(self, counters: &Counters) -> [f64; 3] {
         let (size, rate) = (self.size(counters), self.needed(counters));
-        let Some(Estimate { percent, low, high }) = rate.estimate() else { return [0.0; 3] };
+        let Some(Estimate { percent, low, high }) = rate.estimate() else { return [size / 2.0; 3] };
         // What has been reviewed is known, and no longer uncertain.
         let unknown = (1.0 - rate.of as f64 / size).max(0.0).sqrt();
         [percent, (percent - low) * unknown, (high - percent) * unknown]
@@ -100,12 +106,12 @@ impl Accuracy {
             low: of_escalated(correct[0] + correct[2]),
             high: of_escalated(correct[0] - correct[1]),
         };
+        let reviews = strata.map(|stratum| stratum.needed(counters).of).sum();
+        let is_enough = lacking == 0 && reviews > 0;
         Self {
-            reviews: strata.map(|stratum| stratum.needed(counters).of).sum(),
-            accuracy: (lacking == 0 && correct[0] + missed[0] > 0.0)
-                .then(|| share(correct, missed)),
-            needless: Some(needless)
-                .filter(|needless| lacking == 0 && needless.percent.is_finite()),
+            reviews,
+            accuracy: (is_enough && correct[0] + missed[0] > 0.0).then(|| share(correct, missed)),
+            needless: Some(needless).filter(|needless| is_enough && needless.percent.is_finite()),
             lacking,
         }
     }
@@ -152,10 +158,7 @@ mod tests {
         }
         let mut left = population;
         for _ in 0..reviews {
-            let stratum = Stratum::by_need(&known)
-                .into_iter()
-                .find(|stratum| left[*stratum as usize].0 > 0)
-                .unwrap();
+            let stratum = Stratum::by_need(&known)[0];
             let (size, needing) = &mut left[stratum as usize];
             let needed = random.u64(..*size) < *needing;
             (*size, *needing) = (*size - 1, *needing - u64::from(needed));

@@ -62,6 +62,9 @@ impl Counters {
             ticket.score.map(|score| format!("score:{score}")),
             ticket.score.map(|_| "scored".into()),
             stratum.map(|stratum| format!("stratum:{stratum}")),
+            stratum
+                .filter(|_| ticket.erased && record.needed_a_human.is_none())
+                .map(|stratum| format!("erased_unreviewed:{stratum}")),
             stratum.zip(record.needed_a_human).map(|(stratum, needed)| {
                 format!("{}:{stratum}", if needed { "needed" } else { "unneeded" })
             }),

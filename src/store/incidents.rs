@@ -15,8 +15,8 @@ pub struct Incident {
     pub phrases: Vec<String>,
     /// Until there is one, it is only an alert.
     pub notice: Option<String>,
-    /// Set while its tickets are being told that it is over.
-    pub update: Option<String>,
+    /// What its tickets are told now that it is over, and since when.
+    pub update: Option<(String, Timestamp)>,
 }
 
 impl Changes {
@@ -56,7 +56,8 @@ impl Store {
         time: Timestamp,
         limit: i64,
     ) -> anyhow::Result<Vec<Ticket>> {
-        let query = "SELECT state FROM tickets WHERE status IN ('queued', 'claimed') AND queued_at IS NOT NULL AND queued_at >= $1
+        let query =
+            "SELECT state FROM tickets WHERE queued_at >= $1 AND status NOT IN ('bot', 'resolved')
              AND incident IS NULL ORDER BY queued_at DESC LIMIT $2";
         self.tickets(sql!(query, time, limit)).await
     }

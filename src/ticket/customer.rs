@@ -12,6 +12,17 @@ const MAX_UNHELPFUL_ANSWERS: u8 = 2;
 
 impl Step<'_> {
     pub(super) fn message(&mut self, said: Said) -> Result<(), Rejection> {
+        let was_asked_for_a_score = self.ticket.takes_a_score()
+            && matches!(self.ticket.status, Status::Resolved { followed_up_by: None, .. });
+        if let Some(score) = said
+            .text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|score| was_asked_for_a_score && SCORES.contains(score))
+        {
+            return self.score(score);
+        }
         self.ticket.heard_at = said.posted_at.unwrap_or(self.now);
         self.ticket.customer_spoke_last = true;
         self.ticket.shared_with_colleagues |= said.colleague.is_some();
@@ -31,9 +42,19 @@ impl Step<'_> {
         }
         let only_small_talk_so_far = self.ticket.standing == Standing::Nothing
             && self.ticket.bot().is_some_and(|bot| bot.turn.is_none());
-        if only_small_talk_so_far {
+        let only_asked_for_a_person = self.ticket.standing == Standing::Nothing
+            && self.ticket.subject.split(' ').count() <= 5
+            && said.text.len() > self.ticket.subject.len()
+            && self
+                .ticket
+                .handoff
+                .as_ref()
+                .is_some_and(|handoff| handoff.reason == Reason::Requested && !handoff.pressed);
+        if only_small_talk_so_far || only_asked_for_a_person && self.ticket.status == Status::Queued
+        {
             self.ticket.subject = subject_of(&said.text);
         }
+        let route = self.route_by_the_rules();
         let needs_a_person = self.note_topics(&said.text);
         let seq = self.log(Event::CustomerWrote {
             text: said.text,
@@ -45,7 +66,8 @@ impl Step<'_> {
         self.reopen();
         self.expect_a_reply();
         self.start_turn_or_hand_off(needs_a_person);
-        Ok(())
+        self.press();
+        self.reroute(route)
     }
 
     /// The turn does the handing off, since the customer's tier may have to be looked up first.
@@ -134,20 +156,25 @@ impl Step<'_> {
         let settled = matches!(
             self.ticket.status,
             Status::Resolved { outcome: Outcome::Confirmed | Outcome::Escalated, .. }
+                | Status::Resolved { followed_up_by: Some(_), .. }
         );
         if solved && settled {
             return Err(Rejection::AlreadyResolved);
         }
-        self.log(Event::Rated { solved });
-        if solved {
-            self.close(Outcome::Confirmed, Closer::Customer);
-        } else {
-            self.did_not_help();
-        }
+        self.rate(solved);
         Ok(())
     }
 
-    pub(super) fn did_not_help(&mut self) {
+    pub(super) fn rate(&mut self, solved: bool) {
+        self.log(Event::Rated { solved });
+        if solved {
+            let was_only_greeted =
+                self.ticket.standing == Standing::Nothing && self.ticket.introduced;
+            return self.close(
+                if was_only_greeted { Outcome::Uncounted } else { Outcome::Confirmed },
+                Closer::Customer,
+            );
+        }
         self.ticket.standing = Standing::Unhelped;
         self.reopen();
         let Some(bot) = self.ticket.bot_mut() else { return };
@@ -163,6 +190,7 @@ impl Step<'_> {
 
     pub(super) fn escalate(&mut self) {
         self.reopen();
+        self.press();
         if self.ticket.bot().is_some() {
             self.hand_off(Reason::Requested, None);
         }

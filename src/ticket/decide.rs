@@ -87,7 +87,8 @@ pub fn decide(
         Input::Reopen(agent) => step.reopen_for(agent)?,
         Input::Review { agent, seq, approved } => step.review(agent, seq, approved)?,
         Input::Judge { needed_a_human, .. } => {
-            step.ticket.record.needed_a_human = Some(needed_a_human)
+            step.ticket.record.reviewed_as.get_or_insert(ticket.own_outcome());
+            step.ticket.record.needed_a_human = Some(needed_a_human);
         }
         Input::CameBack(later, outcome) => step.ticket.record.came_back = Some((later, outcome)),
         Input::Incident { id, notice } if ticket.is_with_staff() && ticket.incident.is_none() => {
@@ -166,6 +167,7 @@ impl Step<'_> {
     pub fn close(&mut self, outcome: Outcome, by: Closer) {
         let outcome = if self.ticket.handoff.is_some() { Outcome::Escalated } else { outcome };
         self.ticket.status = Status::Resolved { outcome, followed_up_by: None };
+        self.ticket.customer_spoke_last = false;
         if by != Closer::SmallTalk {
             self.ticket.record.resolved_at = Some(self.now);
         }

@@ -3,19 +3,26 @@
 use super::{BotState, Closer, Event, Reason, Standing, Status, decide::Step};
 
 impl Step<'_> {
-    /// A ticket that waits in the queue leaves it, unless its customer asked for a person.
+    /// A ticket leaves the queue only if the notice is all that it lacked.
     pub(super) fn join_incident(&mut self, incident: String, notice: String) {
-        let needs_a_person = self.ticket.handoff.as_ref().is_some_and(|handoff| {
-            matches!(handoff.reason, Reason::Requested | Reason::Topic | Reason::UnconfirmedAction)
+        let only_lacked_an_answer = self.ticket.handoff.as_ref().is_some_and(|handoff| {
+            Reason::FOR_WANT_OF_AN_ANSWER.contains(&handoff.reason)
+                && !handoff.pressed
+                && handoff.waited.is_none()
         });
-        if self.ticket.bot().is_some() || self.ticket.status == Status::Queued && !needs_a_person {
+        if self.ticket.bot().is_some()
+            || self.ticket.status == Status::Queued && only_lacked_an_answer
+        {
             self.ticket.status = Status::Bot(BotState::default());
             self.ticket.standing = Standing::Unanswered;
             self.ticket.record.excused = true;
         }
         self.ticket.incident = Some(incident);
         let first = self.introduce();
-        self.ticket.handled = self.log(Event::Bulletin { text: notice, first });
+        let seq = self.log(Event::Bulletin { text: notice, first });
+        if self.ticket.bot().is_some() {
+            (self.ticket.handled, self.ticket.customer_spoke_last) = (seq, false);
+        }
     }
 
     pub(super) fn leave_incident(&mut self, update: String) {

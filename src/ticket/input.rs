@@ -244,8 +244,10 @@ pub enum TurnResult {
     Greeting(String),
     /// A reply to a thank-you or the like, which leaves the ticket's standing as it was.
     SmallTalk(String),
-    /// The customer wrote that the last answer did not help, and no more.
-    DidNotHelp,
+    /// The customer wrote whether the last answer solved it, and no more.
+    Verdict {
+        solved: bool,
+    },
     Incident {
         id: String,
         notice: String,

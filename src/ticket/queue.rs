@@ -20,7 +20,9 @@ impl Step<'_> {
         };
         let (first, wait) = (self.introduce(), self.rules.policy.wait(&queue, self.now));
         self.ticket.status = Status::Queued;
-        self.log(Event::HandedOff { reason, reply, wait, first });
+        self.ticket.customer_spoke_last = false;
+        self.ticket.prompt.clear();
+        self.ticket.handled = self.log(Event::HandedOff { reason, reply, wait, first });
         if self.ticket.shadow {
             // Staff are answering by themselves, so there is nothing to queue.
             self.close(Outcome::Uncounted, Closer::Shadow);
@@ -39,10 +41,40 @@ impl Step<'_> {
             waited: None,
             quiet_at: None,
             passed_by: vec![],
+            pressed: false,
             reason,
             priority,
         });
         queue
+    }
+
+    pub(super) fn press(&mut self) {
+        self.ticket.handoff.iter_mut().for_each(|handoff| handoff.pressed = true);
+    }
+
+    /// `None` unless it is with staff.
+    pub(super) fn route_by_the_rules(&self) -> Option<(String, Priority)> {
+        let handoff = self.ticket.handoff.as_ref().filter(|_| self.ticket.is_with_staff())?;
+        Some(self.rules.policy.route(
+            &self.ticket,
+            handoff.reason,
+            Route { queue: Some(handoff.queue.clone()), priority: handoff.priority },
+        ))
+    }
+
+    /// For a new topic that makes another rule apply. A claimed ticket stays with its owner.
+    pub(super) fn reroute(&mut self, before: Option<(String, Priority)>) -> Result<(), Rejection> {
+        let after =
+            self.route_by_the_rules().filter(|after| before.is_some_and(|before| before != *after));
+        let Some(((queue, priority), handoff)) = after.zip(self.ticket.handoff.as_mut()) else {
+            return Ok(());
+        };
+        handoff.priority = handoff.priority.max(priority);
+        if self.ticket.status == Status::Queued && handoff.queue != queue {
+            self.move_to(None, queue)
+        } else {
+            Ok(())
+        }
     }
 
     /// Only while it still waits, so that it never takes a ticket from someone who has claimed it.
@@ -88,7 +120,7 @@ impl Step<'_> {
         self.effects.extend(went_quiet.then_some(Effect::TellStaff(seq)));
     }
 
-    /// All that was said so far counts as dealt with, so an earlier request for a person does not fire again.
+    /// The bot answers what the customer has written since staff last did. An earlier request for a person does not fire again.
     pub(super) fn hand_back(&mut self, agent: Agent) -> Result<(), Rejection> {
         match &self.ticket.status {
             Status::Resolved { .. } => return Err(Rejection::AlreadyResolved),
@@ -100,8 +132,13 @@ impl Step<'_> {
         }
         self.ticket.status = Status::Bot(BotState::default());
         self.ticket.standing = Standing::Unanswered;
-        self.ticket.handled = self.log(Event::HandedBack { agent });
-        self.wait_for_customer();
+        let seq = self.log(Event::HandedBack { agent });
+        if self.ticket.customer_spoke_last {
+            self.start_turn();
+        } else {
+            self.ticket.handled = seq;
+            self.wait_for_customer();
+        }
         Ok(())
     }
 

@@ -22,8 +22,9 @@ pub struct Record {
     pub excused: bool,
     /// The ticket with which the customer came back about the same problem, and how that stands.
     pub came_back: Option<(TicketId, Outcome)>,
-    /// A reviewer's verdict.
+    /// A reviewer's verdict, and how the ticket stood then. A miss stays one if staff follow it up.
     pub needed_a_human: Option<bool>,
+    pub reviewed_as: Option<Outcome>,
     pub usage: Usage,
 }
 

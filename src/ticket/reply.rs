@@ -43,7 +43,15 @@ impl Question {
     pub fn choice(&self, label: &str) -> Option<&Choice> {
         let label = label.trim();
         let exact = self.choices.iter().find(|choice| choice.label == label);
-        exact.or_else(|| self.choices.iter().find(|c| c.label.eq_ignore_ascii_case(label)))
+        // To a model's question, a number may be the answer itself.
+        let by_position = || {
+            self.choices
+                .get(label.parse::<usize>().ok()?.checked_sub(1)?)
+                .filter(|c| c.meaning != Meaning::Label)
+        };
+        exact
+            .or_else(|| self.choices.iter().find(|c| c.label.eq_ignore_ascii_case(label)))
+            .or_else(by_position)
     }
 }
 

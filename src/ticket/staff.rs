@@ -1,6 +1,8 @@
 //! What staff can do, whether from a chat platform, the desk or the API.
 
-use super::{Agent, Closer, Effect, Event, Reason, Rejection, Route, Status, Text, decide::Step};
+use super::{
+    Agent, Closer, Effect, Event, Outcome, Reason, Rejection, Route, Status, Text, decide::Step,
+};
 
 impl Step<'_> {
     pub(super) fn claim(&mut self, agent: Agent) -> Result<(), Rejection> {
@@ -37,7 +39,10 @@ impl Step<'_> {
         self.find_a_new_home();
         self.prompt_with(text.as_str());
         self.ticket.helped_by = Some(agent.clone());
-        self.log(Event::AgentReplied { agent, text: text.into_string(), in_thread });
+        let seq = self.log(Event::AgentReplied { agent, text: text.into_string(), in_thread });
+        if with_staff {
+            self.ticket.handled = seq;
+        }
     }
 
     pub(super) fn amend(&mut self, agent: Agent, old: Option<String>, new: Option<Text>) {
@@ -96,6 +101,10 @@ impl Step<'_> {
         if !self.ticket.is_resolved() {
             self.ticket.status =
                 Status::Resolved { outcome: self.silent_outcome(), followed_up_by: None };
+        }
+        // The later ticket is being closed too, and this one can no longer hear of it.
+        if let Some((_, later @ Outcome::Open)) = &mut self.ticket.record.came_back {
+            *later = Outcome::Abandoned;
         }
         self.ticket.customer.id.clear();
         self.ticket.customer_name = None;

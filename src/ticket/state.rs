@@ -30,6 +30,7 @@ pub struct Ticket {
     pub topics: Vec<String>,
     /// The end of what was last said to the customer, which says what a bare reply is.
     pub prompt: String,
+    /// Whether their last words still wait for a reply.
     pub customer_spoke_last: bool,
     /// The last agent who wrote to the customer.
     pub helped_by: Option<Agent>,
@@ -141,6 +142,8 @@ pub struct Handoff {
     pub target: Option<Target>,
     /// When the claim counts as gone quiet, while the customer waits for its owner.
     pub quiet_at: Option<Timestamp>,
+    /// Whether the customer has written, or asked for a person, since.
+    pub pressed: bool,
     /// The ids of the agents who have let it go.
     pub passed_by: Vec<String>,
 }
@@ -186,6 +189,11 @@ pub enum Reason {
     TakenOver,
     /// The bot could not work out or deliver a reply.
     Failure,
+}
+
+impl Reason {
+    pub const FOR_WANT_OF_AN_ANSWER: [Self; 4] =
+        [Self::NoAnswer, Self::NoneOfThese, Self::Unhelpful, Self::Loop];
 }
 
 #[derive(
@@ -265,6 +273,8 @@ impl Ticket {
     /// A success that the customer came back about follows the later ticket.
     pub fn outcome(&self) -> Outcome {
         match (self.own_outcome(), self.record.came_back) {
+            // Silence never becomes a confirmation.
+            (Outcome::Assumed, Some((_, Outcome::Confirmed))) => Outcome::Assumed,
             (Outcome::Confirmed | Outcome::Assumed, Some((_, later)))
                 if later != Outcome::Uncounted =>
             {

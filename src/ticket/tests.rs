@@ -332,3 +332,47 @@ fn a_resolved_ticket_takes_one_score() {
     assert_eq!(story.then(Input::Score(4)).refused(Input::Score(5)), Rejection::StaleFeedback);
     assert_eq!(story.ticket.score, Some(4));
 }
+
+#[test]
+fn a_hand_back_leaves_no_question_unanswered() {
+    let reply =
+        || Input::Reply { agent: agent("a"), text: Text::new("Done").unwrap(), in_thread: false };
+    let mut story = Story::new();
+    assert_eq!(story.then(reply()).then(Input::HandBack(agent("a"))).ticket.running_turn(), None);
+    assert!(
+        story
+            .then(reply())
+            .write("And shipping?")
+            .then(Input::HandBack(agent("a")))
+            .ticket
+            .running_turn()
+            .is_some()
+    );
+}
+
+#[test]
+fn nothing_but_the_bots_own_fix_counts_as_confirmed() {
+    let came_back = Input::CameBack(TicketId(uuid::Uuid::max()), Outcome::Confirmed);
+    assert_eq!(
+        Story::new().bot(answer("a")).wait_hours(48).then(came_back).ticket.outcome(),
+        Outcome::Assumed
+    );
+    assert_eq!(
+        Story::new().bot(TurnResult::Greeting("Hi".into())).rate(true).ticket.outcome(),
+        Outcome::Uncounted
+    );
+}
+
+#[test]
+fn a_ticket_counts_again_once_its_incident_is_over() {
+    let mut story = Story::new();
+    story
+        .bot(TurnResult::Incident { id: "i".into(), notice: "Down".into() })
+        .wait_hours(900)
+        .then(Input::IncidentOver("Up".into()));
+    assert_eq!((story.ticket.is_resolved(), story.ticket.outcome()), (true, Outcome::Uncounted));
+    assert_eq!(
+        story.write("Other").bot(answer("a")).rate(false).wait_hours(48).ticket.outcome(),
+        Outcome::Abandoned
+    );
+}

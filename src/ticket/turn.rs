@@ -61,16 +61,14 @@ impl Step<'_> {
         match result {
             TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
             TurnResult::Incident { id, notice } => self.join_incident(id, notice),
-            TurnResult::DidNotHelp => {
-                self.log(Event::Rated { solved: false });
-                self.did_not_help();
-            }
+            TurnResult::Verdict { solved } => self.rate(solved),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
             TurnResult::Reply(reply) => {
                 let next = self.ticket.seq + 1;
                 self.ticket.standing =
                     if reply.is_answer() { Standing::Answered(next) } else { Standing::Unanswered };
                 let record = &mut self.ticket.record;
+                record.excused &= self.ticket.incident.is_some();
                 record.spoke_uncited |= reply.sources.is_empty() && reply.questions.is_empty();
                 if reply.is_answer() {
                     record.answered_from = Some(reply.sources[0].id.clone());

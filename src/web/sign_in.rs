@@ -3,7 +3,7 @@
 use axum::{
     Router,
     extract::{FromRequestParts, State},
-    http::{StatusCode, request::Parts},
+    http::{HeaderMap, Method, StatusCode, header, request::Parts},
     response::Redirect,
     routing::{get, post},
 };
@@ -23,6 +23,8 @@ use crate::{
 
 pub const DEFAULT_AGENT: &str = "Support";
 const COOKIE: &str = "baton_staff";
+
+crate::pattern!(PREVIEWER = r"[a-z]bot\b|Bot\b|(?i:preview|externalhit|whatsapp/)");
 
 pub fn routes() -> Router<Runtime> {
     Router::new().route("/sign-in/{secret}", get(sign_in)).route("/sign-out", post(sign_out))
@@ -74,7 +76,15 @@ async fn sign_in(
     Path(link): Path<String>,
     already: Reply<Staff>,
     jar: CookieJar,
+    method: Method,
+    headers: HeaderMap,
 ) -> Reply<(CookieJar, Redirect)> {
+    // A chat app that fetches a preview of the link must not use it up.
+    let client =
+        headers.get(header::USER_AGENT).and_then(|name| name.to_str().ok()).unwrap_or_default();
+    if method == Method::HEAD || PREVIEWER.is_match(client) {
+        return Err(sign_in_needed("Open this link in a browser."));
+    }
     let (link, session, now) = (passes::hash(link), passes::secret(), Timestamp::now());
     if let Some(Member { agent, .. }) =
         runtime.store.pass_holder(PassKind::Link, &link, now).await?

@@ -144,6 +144,7 @@ async fn reviews_give_the_accuracy_once_there_are_enough(database: Database) {
             .expect(303);
         page = server.desk_page("/review").await;
     }
+    missed.post("/escalate", json!({})).await.expect(202);
     let figures = &server.api.stats().await["figures"];
     assert_eq!([&figures["accuracy"]["value"], &figures["needless"]["value"]], [75.0, 25.0]);
 
@@ -184,6 +185,8 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
     for customer in ["a", "b", "c", "d"] {
         burst.push(handed_off(&server, customer, &format!("{OUTAGE} {customer}")).await);
     }
+    let pressing = handed_off(&server, "e", OUTAGE).await;
+    pressing.write("And you charged me twice").await;
     slack.post_with(QUEUE, None, "writing about the same thing").await;
     let page = server.desk_page("/incidents").await;
     let id = attribute(&page, "name=\"id\" value=\"").unwrap();
@@ -192,10 +195,10 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
     let late = server.api.open("late", OUTAGE).await;
     let notice = late.reply_after(0).await;
     assert!(text(&notice["text"]).ends_with("We are on it."));
-    let repeated = late.say("Zebras again?").await;
+    let repeated = late.say("Any news?").await;
     assert_eq!(repeated["text"], "We are on it.");
     eventually("an emptier queue", async || {
-        (classes(&server.api.stats().await) == [0, 0, 0, 0, 1, 5]).then_some(())
+        (classes(&server.api.stats().await) == [0, 0, 0, 0, 2, 5]).then_some(())
     })
     .await;
     burst[0].post("/escalate", json!({})).await.expect(202);
@@ -209,8 +212,12 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
         assert_eq!(ticket.until_resolved().await["outcome"], "uncounted");
     }
     assert_eq!(
-        [&burst[0].state().await["state"], &unrelated.state().await["state"]],
-        ["queued"; 2]
+        [
+            &burst[0].state().await["state"],
+            &unrelated.state().await["state"],
+            &pressing.state().await["state"]
+        ],
+        ["queued"; 3]
     );
     assert_eq!(
         slack

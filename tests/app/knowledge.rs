@@ -128,6 +128,26 @@ async fn a_source_for_staff_feeds_suggestions_and_never_a_customer() {
     );
 }
 
+#[tokio::test]
+async fn a_model_is_shown_the_best_match_however_weak() {
+    let model = Model::start(Provider::Anthropic);
+    let server = model
+        .configure(
+            with_documents(&[
+                ("boats.md", KAYAKS.as_bytes()),
+                ("tours.md", b"Kayak tours leave at nine."),
+            ])
+            .await,
+        )
+        .start();
+    model.will([say("Hm.")]);
+    server
+        .api
+        .ask("My cousin wondered yesterday evening whether somebody might lend us one kayak")
+        .await;
+    assert!(model.last_prompt().contains("tours leave"));
+}
+
 type Pages = Arc<Mutex<(HashMap<&'static str, (u16, &'static str, String)>, Vec<String>)>>;
 
 /// A site, with the paths that were asked of it.
@@ -185,6 +205,11 @@ async fn a_site_is_read_within_its_origin_and_its_robots_rules() {
         .unwrap()
         .contains("more than 2 pages")
     );
+    let partly_for_staff = starting_at("/llms.txt").in_another_folder().with_file(&format!(
+        "knowledge.sources = [{{ url = '{url}/docs/maps', staff_only = true }}]"
+    ));
+    let listed = String::from_utf8(partly_for_staff.run(&["check"]).stdout).unwrap();
+    assert!(listed.contains("docs/boats") && !listed.contains("docs/maps"), "{listed}");
     assert!(
         strangers.lock().1.is_empty()
             && !pages.lock().1.iter().any(|path| path.contains("private") || path.contains("blog"))
@@ -316,6 +341,18 @@ async fn the_local_engine_follows_the_conversation() {
     assert_eq!([&both["sources"][0]["id"], &both["sources"][1]["id"]], ["password-reset", "boats"]);
     assert!(
         text(&ticket.say("That didn't help").await["text"]).starts_with("Sorry that didn't help")
+    );
+
+    let (ticket, _) = server.api.ask(CLEAR).await;
+    ticket.write("Yes, thanks").await;
+    assert_eq!(ticket.until_resolved().await["outcome"], "confirmed");
+    ticket.write("5").await;
+    assert_eq!(ticket.state().await["score"], 5);
+
+    let (ticket, asked) = server.api.ask(VAGUE).await;
+    assert_eq!(
+        ticket.say("2").await["sources"][0]["id"],
+        asked["questions"][0]["options"][1]["source"]
     );
 
     let (ticket, partly) = server.api.ask(&format!("{CLEAR} Also, why do zebras yodel?")).await;

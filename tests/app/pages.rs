@@ -76,6 +76,11 @@ async fn a_visitor_reaches_only_their_own_ticket(database: Database) {
 
 async fn a_sign_in_link_works_once(database: Database) {
     let mut server = Server::start(database).await;
+    Response::of(
+        browse(Method::GET, &server.desk, "").header("user-agent", "Slackbot-LinkExpanding 1.0"),
+    )
+    .await
+    .expect(401);
     let unused = server.sign_in_link("Bo");
     let (session, _) = arrive(browse(Method::GET, &server.desk, "")).await;
     Response::of(browse(Method::GET, &server.desk, "")).await.expect(401);

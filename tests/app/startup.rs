@@ -17,8 +17,8 @@ async fn a_second_server_is_refused_and_the_first_goes_on() {
 #[tokio::test]
 async fn a_wrong_setting_stops_the_start() {
     let setup = Setup::new(Database::Sqlite).await;
-    std::fs::write(setup.path("baton.toml"), "[knowledge]\npaht = 'help'").unwrap();
-    assert!(setup.failure(&["--config", "baton.toml"]).contains("unknown field `paht`"));
+    std::fs::write(setup.path("other.toml"), "[knowledge]\npaht = 'help'").unwrap();
+    assert!(setup.failure(&["--config", "other.toml"]).contains("unknown field `paht`"));
     assert!(setup.failure(&["sign-in"]).contains("there is no database"));
     assert!(
         setup

@@ -10,7 +10,7 @@ pub const KINDS: usize = 1 << 16;
 /// Each kind of run in the text, with how often it occurs.
 pub fn counts(text: &str) -> Vec<(u16, f32)> {
     let mut runs = vec![];
-    let start: String = text.chars().take(MAX_LETTERS).flat_map(char::to_lowercase).collect();
+    let start = crate::words::folded(&text.chars().take(MAX_LETTERS).collect::<String>());
     let mut letters = vec![];
     for word in start.unicode_words() {
         letters.clear();

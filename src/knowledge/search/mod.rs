@@ -231,7 +231,9 @@ fn rank<'a>(corpus: &'a Corpus, lessons: &Lessons, query: &Query) -> Ranked<'a> 
 
 /// Puts a passage's score on the scale of the questions' votes, so that one threshold serves both.
 fn passage_score(score: f32, query: &Query) -> f32 {
-    if query.vector.is_empty() { 1.6 * score - 0.4 } else { 2.9 * score - 0.8 }
+    let stretched = if query.vector.is_empty() { 1.6 * score - 0.4 } else { 2.9 * score - 0.8 };
+    // A weak match stays above zero, since a language model may still find its answer there.
+    stretched.max(0.3 * score)
 }
 
 fn best(mut hits: Vec<Hit<'_>>) -> Ranked<'_> {

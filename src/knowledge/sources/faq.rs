@@ -7,10 +7,11 @@ use anyhow::{Context, anyhow, ensure};
 use super::{
     Format,
     table::{self, Column, Row},
+    withheld,
 };
 use crate::knowledge::{Entry, Labelled, Passage};
 
-const FAQ: [Column; 6] = [
+const FAQ: [Column; 14] = [
     &["question", "q", "pregunta", "pergunta", "frage", "fragen", "domanda", "السؤال"],
     &[
         "answer",
@@ -27,7 +28,15 @@ const FAQ: [Column; 6] = [
     &["id"],
     &["title"],
     &["url", "link"],
-    &["status", "state"],
+    &["status", "state", "visibility", "audience", "access"],
+    &["published", "publish", "public", "visible"],
+    &["draft"],
+    &["hidden"],
+    &["private"],
+    &["internal"],
+    &["archived"],
+    &["confidential"],
+    &["staff", "staffonly"],
 ];
 const LABELS: [Column; 2] = [&["text", "question"], &["expect", "expected", "entry"]];
 
@@ -70,11 +79,10 @@ fn entry(
     mut cells: HashMap<&str, Vec<String>>,
 ) -> Result<Option<(String, Entry)>, String> {
     let questions = cells.remove("question").unwrap_or_default();
-    let [answer, id, title, url, status] = ["answer", "id", "title", "url", "status"]
+    let [answer, id, title, url] = ["answer", "id", "title", "url"]
         .map(|name| cells.remove(name).and_then(|cells| cells.into_iter().next()));
-    if status.is_some_and(|status| {
-        ["draft", "archived", "hidden", "internal"].contains(&status.to_lowercase().as_str())
-    }) {
+    if cells.iter().any(|(name, values)| values.iter().any(|value| withheld::by_field(name, value)))
+    {
         return Ok(None);
     }
     let answer = answer.ok_or("the answer is empty")?;

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use include_dir::{Dir, include_dir};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Document, Format};
+use super::{Document, Format, withheld};
 use crate::knowledge::{Entry, settings::Source};
 
 static SAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/config/sample");
@@ -75,6 +75,10 @@ pub fn read_folder(
             source.base_url.as_ref().map(url::Url::as_str)
         );
         let read = || {
+            ensure!(
+                !withheld::perhaps_by_path(&path.to_string_lossy()),
+                "its name says draft. Rename it to publish it, or move it to a folder named drafts."
+            );
             ensure!(found.len() <= MAX_FILE_BYTES, "it is over 100 MiB. Split it.");
             Ok(fs::read(item.path())?)
         };
@@ -98,10 +102,8 @@ pub fn sample() -> anyhow::Result<Vec<Entry>> {
 }
 
 fn is_published(item: &DirEntry) -> bool {
-    let name = item.file_name().to_string_lossy().to_lowercase();
-    let is_a_draft =
-        name.split('.').any(|part| matches!(part.trim_start_matches('_'), "draft" | "drafts"));
-    !name.starts_with(['.', '~']) && !is_a_draft && name != "node_modules"
+    let name = item.file_name().to_string_lossy();
+    !name.starts_with(['.', '~']) && !withheld::by_path(&name) && name != "node_modules"
 }
 
 /// `None` for a kind of file that Baton does not read.

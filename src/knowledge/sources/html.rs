@@ -13,8 +13,9 @@ use crate::knowledge::Entry;
 
 static AROUND_IT: LazyLock<Selector> = LazyLock::new(|| {
     select(
-        "script, style, template, noscript, nav, footer, body > header, aside:not([role=note]), button, svg, img, iframe, dialog, \
-        [hidden], [aria-hidden=true], [role=navigation], [role=banner], [style*='display:none'], [style*='display: none'], :is(h1, h2, h3, h4, h5, h6) > .headerlink",
+        "script, style, template, noscript, nav, footer, body > header, aside:not([role=note], main *, article *), button:not(p *, li *), svg, img, iframe, dialog, \
+        [hidden], [aria-hidden=true], [role=navigation], [role=banner], [style*='display:none' i], [style*='display: none' i], \
+         [style*='visibility:hidden' i], [style*='visibility: hidden' i], :is(h1, h2, h3, h4, h5, h6) > .headerlink",
     )
 });
 
@@ -65,9 +66,9 @@ pub fn links(source: &str) -> Vec<String> {
 
 fn asks_robots(page: &Html, rule: &str) -> bool {
     static TAG: LazyLock<Selector> = LazyLock::new(|| select("head meta[name=robots i]"));
-    page.select(&TAG)
-        .filter_map(|tag| tag.attr("content"))
-        .any(|rules| rules.to_lowercase().contains(rule))
+    page.select(&TAG).filter_map(|tag| tag.attr("content")).any(|rules| {
+        rules.to_lowercase().split([',', ' ']).any(|given| given == rule || given == "none")
+    })
 }
 
 /// Keeps the heading's id, which is what a citation links to.
@@ -89,7 +90,7 @@ mod tests {
     #[test]
     fn only_the_pages_own_visible_content_is_kept() {
         let page = "<title>Returns | Shop</title><nav>Menu</nav><main><h1>Returns</h1><p hidden>Internal</p>\
-            <h2 id=post>By post</h2><p>Use the <b>label</b>.<script>x()</script></main><footer>Legal</footer>";
+            <h2 id=post>By post</h2><p style='DISPLAY: NONE'>x</p><aside><p>Use the <button><b>label</b></button>.</aside><script>x()</script></main><footer>Legal</footer>";
         let entry = entry("returns", page).unwrap().unwrap();
         let passages: Vec<_> = entry
             .passages

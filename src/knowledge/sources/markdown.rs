@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use text_splitter::MarkdownSplitter;
 
+use super::withheld;
 use crate::{
     knowledge::{Entry, Passage},
     pattern,
@@ -15,7 +16,7 @@ pub const PASSAGE_CHARS: usize = 1000;
 
 pattern!(
     /// Readers of the rendered page never see these, so neither may customers.
-    COMMENT = r"(?s)<!--.*?-->"
+    COMMENT = r"(?s)<!--.*?-->|\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}|(?m:^ {0,3}\[[^\]\n]*\]: *(?:#|<>)(?: [^\n]*)?$)"
 );
 
 pattern!(FRONT_MATTER = r"(?s)\A\s*(?:---|\+\+\+)[ \t]*\n(.*?)\n(?:---|\+\+\+)[ \t]*(?:\n|\z)");
@@ -36,12 +37,10 @@ pub fn entry(id: &str, source: &str) -> anyhow::Result<Option<Entry>> {
     let front = FRONT_MATTER.captures(source);
     let mut title = None;
     for field in FIELD.captures_iter(front.as_ref().map_or("", |front| &front[1])) {
-        match (field[1].to_lowercase().as_str(), field[2].to_lowercase().as_str()) {
-            ("draft" | "hidden" | "private" | "internal" | "unlisted", "true" | "yes")
-            | ("published" | "publish", "false" | "no")
-            | ("status", "draft") => return Ok(None),
-            ("title", named) if !named.is_empty() => title = Some(field[2].to_owned()),
-            _ => {}
+        if withheld::by_field(&field[1], &field[2]) {
+            return Ok(None);
+        } else if field[1].eq_ignore_ascii_case("title") && !field[2].is_empty() {
+            title = Some(field[2].to_owned());
         }
     }
     article(id, &source[front.map_or(0, |front| front[0].len())..], title).map(Some)
@@ -54,7 +53,7 @@ pub fn without_jsx(source: &str) -> String {
 
 /// `title` is for one that does not open with a top heading.
 pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<Entry> {
-    let source = COMMENT.replace_all(source, "");
+    let source = with_inline_links(&COMMENT.replace_all(source, ""));
     let headings = outline(&source);
     let top = headings.first().filter(|heading| heading.level == HeadingLevel::H1);
     let title = top.map(|heading| heading.text.clone()).or(title);
@@ -78,6 +77,38 @@ pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<
         passages.extend(splitter.chunks(&source[start..end]).map(passage));
     }
     super::article(id, title, passages)
+}
+
+/// A passage is quoted without the foot of its page, where a link's address may be.
+fn with_inline_links(source: &str) -> String {
+    let mut events = Parser::new(source).into_offset_iter();
+    let mut edits: Vec<_> = events
+        .reference_definitions()
+        .iter()
+        .map(|(_, found)| (found.span.clone(), String::new()))
+        .collect();
+    for (event, span) in &mut events {
+        if let Event::Start(Tag::Link {
+            link_type: link_type @ (LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut),
+            dest_url,
+            ..
+        }) = event
+        {
+            let label = source[span.clone()]
+                .rfind("][")
+                .filter(|_| link_type == LinkType::Reference)
+                .map_or(span.end, |at| span.start + at + 1);
+            let end = span.end + if source[span.end..].starts_with("[]") { 2 } else { 0 };
+            edits.push((label..end, format!("({})", dest_url.replace(' ', "%20"))));
+        }
+    }
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut inlined, mut copied) = (String::new(), 0);
+    for (span, text) in edits {
+        inlined.extend([&source[copied.min(span.start)..span.start], &text]);
+        copied = span.end;
+    }
+    inlined + &source[copied..]
 }
 
 fn outline(source: &str) -> Vec<Heading> {
@@ -130,6 +161,15 @@ mod tests {
             entry.passages.iter().map(|p| (p.heading.as_deref(), &*p.text)).collect();
         assert_eq!(entry.title, "Returns");
         assert_eq!(passages, [(None, "Intro."), (Some("By post"), "```\n# not a heading\n```")]);
+    }
+
+    #[test]
+    fn links_keep_their_address_and_comments_of_any_kind_go() {
+        let source = "See [the form][f] or [f].{% comment %}Secret{% endcomment %}\n\n[//]: # (Secret)\n[f]: /form";
+        assert_eq!(
+            entry("a", source).unwrap().unwrap().passages[0].text,
+            "See [the form](/form) or [f](/form)."
+        );
     }
 
     #[test]

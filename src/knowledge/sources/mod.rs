@@ -7,6 +7,7 @@ mod markdown;
 mod plain;
 mod site;
 mod table;
+mod withheld;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -14,7 +15,7 @@ use anyhow::{Context, ensure};
 pub use faq::labelled_questions;
 pub use folder::{read_folder, sample};
 use serde::{Deserialize, Serialize};
-pub use site::crawl;
+pub use site::{crawl, keep_for_staff};
 
 use super::Entry;
 

@@ -13,7 +13,7 @@ use reqwest::{StatusCode, header, redirect::Policy};
 use texting_robots::Robot;
 use url::Url;
 
-use super::{Document, Format, decode, html};
+use super::{Document, Format, decode, html, withheld};
 
 const AGENT: &str = "Baton";
 const MAX_PAGE_BYTES: usize = 10 << 20;
@@ -84,10 +84,11 @@ pub async fn crawl(
                     .map_or_else(|| site.failed(url, &error), |old| (*old).clone()),
                 Ok(page) => page,
             };
-            let new = page
-                .links
-                .iter()
-                .filter(|link| site.robots.allowed(link) && seen.insert((*link).clone()));
+            let new = page.links.iter().filter(|link| {
+                site.robots.allowed(link)
+                    && !withheld::by_path(link)
+                    && seen.insert((*link).clone())
+            });
             waiting.extend(new.filter_map(|link| start.join(link).ok()));
             pages.push(page);
         }
@@ -222,7 +223,7 @@ impl Site<'_> {
             _ => return Ok(()),
         };
         let bytes = body(response).await?;
-        if format == Format::Html && !self.is_listed() {
+        if format == Format::Html && !is_a_list(self.start) {
             page.links = self.own(url, html::links(&decode(&bytes)?), false);
         }
         page.read(
@@ -243,11 +244,6 @@ impl Site<'_> {
         Ok(())
     }
 
-    /// Whether a sitemap or an `llms.txt` says which pages there are.
-    fn is_listed(&self) -> bool {
-        self.start.path().ends_with(".xml") || self.start.path().ends_with("/llms.txt")
-    }
-
     /// Those links that stay in the site's origin, and unless `anywhere`, below the first page.
     fn own(
         &self,
@@ -255,22 +251,11 @@ impl Site<'_> {
         links: impl IntoIterator<Item = String>,
         anywhere: bool,
     ) -> Vec<String> {
-        let start = self.start.path();
-        let folder = if start.rsplit('/').next().is_some_and(|last| last.contains('.')) {
-            start.rsplit_once('/').map_or("", |(folder, _)| folder)
-        } else {
-            start.trim_end_matches('/')
-        };
-        let is_below = |url: &Url| {
-            url.path()
-                .strip_prefix(folder)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
         let urls = links.into_iter().filter_map(|link| from.join(link.trim()).ok());
         let mut paths: Vec<_> = urls
             .filter(|url| {
                 url.origin() == self.start.origin()
-                    && (anywhere || self.is_listed() || is_below(url))
+                    && (anywhere || is_a_list(self.start) || is_below(url, self.start))
             })
             .map(|url| format!("/{}", url.path().trim_start_matches('/')))
             .collect();
@@ -278,6 +263,47 @@ impl Site<'_> {
         paths.dedup();
         paths
     }
+}
+
+/// Whether it is a sitemap or an `llms.txt`, which says which pages there are.
+fn is_a_list(start: &Url) -> bool {
+    start.path().ends_with(".xml") || start.path().ends_with("/llms.txt")
+}
+
+fn is_below(page: &Url, start: &Url) -> bool {
+    let folder = match start.path().rsplit_once('/') {
+        Some((folder, last)) if last.contains('.') => folder,
+        _ => start.path().trim_end_matches('/'),
+    };
+    page.origin() == start.origin()
+        && page
+            .path()
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Takes from a public site's pages those of a site for staff, unless that merely surrounds it.
+pub fn keep_for_staff(
+    pages: &mut Vec<Arc<Document>>,
+    public: &Url,
+    for_staff: &Url,
+    theirs: &[Arc<Document>],
+) {
+    if !is_a_list(for_staff) && is_below(public, for_staff) && !is_below(for_staff, public) {
+        return;
+    }
+    let listed: HashSet<_> = theirs
+        .iter()
+        .flat_map(|page| &page.entries)
+        .filter_map(|entry| entry.url.as_deref())
+        .collect();
+    let is_theirs = |url: &str| {
+        listed.contains(url)
+            || !is_a_list(for_staff) && url.parse().is_ok_and(|url| is_below(&url, for_staff))
+    };
+    pages.retain(|page| {
+        !page.entries.iter().any(|entry| entry.url.as_deref().is_some_and(is_theirs))
+    });
 }
 
 fn sitemap_links(xml: &str) -> anyhow::Result<Vec<String>> {

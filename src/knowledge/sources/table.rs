@@ -97,7 +97,8 @@ fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
         .into_iter()
         .skip_while(|(_, cells)| *cells != headings)
         .filter(|(_, cells)| *cells != headings);
-    let rows = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim().is_empty()));
+    let rows =
+        rows.filter(|(_, cells)| cells.iter().any(|cell| !matches!(cell.trim(), "" | "```")));
     let row = |(line, cells): (usize, Vec<String>)| {
         match cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
         true => Row { line, cells: Err("it has more cells than the header. Put quotes around text that holds the separator".into()) },

@@ -38,10 +38,13 @@ fn nothing_is_lost_or_doubled(History { moves, story }: &History) {
                 | Event::CustomerChose { .. }
                 | Event::ToolFinished { .. } => unanswered = true,
                 Event::BotReplied { .. } => assert!(std::mem::take(&mut unanswered), "doubled"),
-                Event::Bulletin { .. } if matches!(input, Input::IncidentOver(_)) => {}
-                Event::Resolved { .. } | Event::HandedBack { .. } | Event::Bulletin { .. } => {
-                    unanswered = false
-                }
+                Event::Bulletin { .. }
+                    if matches!(input, Input::IncidentOver(_))
+                        || decision.ticket.is_with_staff() => {}
+                Event::Resolved { .. }
+                | Event::HandedOff { .. }
+                | Event::AgentReplied { .. }
+                | Event::Bulletin { .. } => unanswered = false,
                 _ => {}
             }
             let in_a_thread = before.thread.is_some() && decision.ticket.thread.is_some();
@@ -126,7 +129,10 @@ fn it_never_talks_over_a_human(history: &History) {
             event,
             Event::BotReplied { .. } | Event::InvitedDetails | Event::HandedOff { .. }
         )));
-        assert!(!decision.effects.contains(&Effect::RunTurn));
+        assert!(
+            !decision.effects.contains(&Effect::RunTurn)
+                || matches!(step.input, Input::HandBack(_))
+        );
         assert!(
             before
                 .assignee()

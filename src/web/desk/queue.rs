@@ -78,7 +78,7 @@ impl Queue {
                 .incidents()
                 .await?
                 .iter()
-                .filter(|incident| incident.notice.is_none())
+                .filter(|incident| incident.notice.is_none() && incident.update.is_none())
                 .count(),
             awaiting_approval: store.awaiting_approval(SHOWN).await?,
             me,

@@ -14,7 +14,7 @@ use crate::{
     html::{Audience, Bubble},
     knowledge::{Calibration, Tally},
     runtime::Runtime,
-    stats::{Figure, Stratum},
+    stats::{Figure, Filter, Stratum},
     ticket::{Ticket, TicketId},
     web::{
         error::{Problem, Reply},
@@ -37,6 +37,8 @@ pub async fn page(
     State(runtime): State<Runtime>,
     Scope { me, filter }: Scope,
 ) -> Reply<Html<String>> {
+    // A sample of one channel or topic would be taken for a sample of all.
+    let filter = Filter { from: filter.from, to: filter.to, ..Filter::default() };
     let (report, mut drawn) = (runtime.report(filter).await?, None);
     for stratum in Stratum::by_need(&report.total) {
         if let Some(ticket) = runtime.store.next_to_review(stratum, &report.filter).await? {
