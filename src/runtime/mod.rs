@@ -5,15 +5,12 @@
 mod actions;
 mod assignment;
 mod attachments;
-mod counting;
 mod courier;
-mod curator;
-mod digest;
 mod duties;
 mod error;
-mod gaps;
+mod figures;
 mod incidents;
-mod learning;
+mod knowledge;
 mod lease;
 mod limits;
 mod live;
@@ -24,11 +21,9 @@ mod privacy;
 mod reading;
 mod records;
 mod replicas;
-mod review;
 mod revisions;
 mod submit;
 mod switches;
-mod syncing;
 mod timers;
 mod transcripts;
 mod turns;
@@ -43,9 +38,9 @@ use std::{
 
 pub use attachments::{MAX_FILE_BYTES, Upload};
 pub use courier::{Courier, News, Notice, Parcel, SendError};
-pub use curator::Curator;
 pub use error::Error;
-pub use gaps::Gap;
+pub use figures::Gap;
+pub use knowledge::Curator;
 use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
@@ -90,8 +85,8 @@ pub struct Shared {
     /// Held while the totals are brought up to date.
     counting: tokio::sync::Mutex<()>,
     incidents: incidents::Watcher,
-    studied: learning::Studied,
-    syncing: tokio::sync::Mutex<syncing::Syncing>,
+    studied: knowledge::Studied,
+    syncing: tokio::sync::Mutex<knowledge::Syncing>,
     /// The platforms that this replica listens to, and so sends to.
     listening: Mutex<HashSet<Platform>>,
     running_turns: TaskTracker,

@@ -8,6 +8,7 @@ mod customer;
 mod decide;
 mod event;
 mod finding;
+mod handoff;
 mod ids;
 mod incident;
 mod input;
@@ -30,13 +31,12 @@ pub use approval::{Approval, ToolCall, ToolResult};
 pub use decide::{Decision, Effect, Rules, decide};
 pub use event::{Answer, Attachment, Closer, Event, Fact, FactKind, Logged};
 pub use finding::{ChecklistStep, Finding, Spend};
+pub use handoff::{Handoff, Priority, Reason};
 pub use ids::{Account, Agent, Customer, Epoch, Platform, Seq, Thread, TicketId};
 pub use input::{Found, Input, MAX_TEXT_CHARS, Route, SCORES, Said, Text, TurnResult};
 pub use policy::{Policy, Target, Topic, Wait};
-pub use record::{Record, Usage};
+pub use record::{Outcome, Record, Usage};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};
 pub use retraction::Retraction;
-pub use state::{
-    BotState, Handoff, OpenQuestion, Outcome, Priority, Reason, Standing, Status, Ticket, Turn,
-};
+pub use state::{BotState, OpenQuestion, Standing, Status, Ticket, Turn};

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Spend, TicketId};
+use super::{Spend, Status, Ticket, TicketId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,5 +51,45 @@ impl Usage {
             .filter_map(|edit| edit["cleared_input_tokens"].as_u64())
             .sum::<u64>();
         self.compacted += spend.compacted_tokens;
+    }
+}
+
+/// The one class that a ticket counts in.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    Open,
+    Confirmed,
+    Assumed,
+    Abandoned,
+    Escalated,
+    Uncounted,
+}
+
+impl Ticket {
+    /// A success that the customer came back about follows the later ticket.
+    pub fn outcome(&self) -> Outcome {
+        match (self.own_outcome(), self.record.came_back) {
+            // Silence never becomes a confirmation.
+            (Outcome::Assumed, Some((_, Outcome::Confirmed))) => Outcome::Assumed,
+            (Outcome::Confirmed | Outcome::Assumed, Some((_, later)))
+                if later != Outcome::Uncounted =>
+            {
+                later
+            }
+            (own, _) => own,
+        }
+    }
+
+    pub fn own_outcome(&self) -> Outcome {
+        match self.status {
+            _ if self.shadow || self.record.excused => Outcome::Uncounted,
+            _ if self.handoff.is_some() => Outcome::Escalated,
+            Status::Resolved { outcome, .. } => outcome,
+            _ => Outcome::Open,
+        }
     }
 }

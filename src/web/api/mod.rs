@@ -15,6 +15,7 @@ use axum::{
     routing::get,
 };
 use metrics_exporter_prometheus::PrometheusHandle;
+pub use operations::install_metrics;
 pub use overview::Stats;
 use secrecy::ExposeSecret;
 use subtle::ConstantTimeEq;

@@ -5,11 +5,25 @@ use std::time::Duration;
 use anyhow::Context;
 use axum::{Extension, Json, extract::State};
 use metrics::gauge;
-use metrics_exporter_prometheus::PrometheusHandle;
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{runtime::Runtime, web::error::Reply};
+
+pub fn install_metrics() -> anyhow::Result<PrometheusHandle> {
+    let buckets = [0.001, 0.005, 0.02, 0.1, 0.5, 2.0, 10.0, 60.0];
+    let handle = PrometheusBuilder::new().set_buckets(&buckets)?.install_recorder()?;
+    let upkeep = handle.clone();
+    // Samples pile up until they are folded into their buckets.
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(Duration::from_secs(5)).await;
+            upkeep.run_upkeep();
+        }
+    });
+    Ok(handle)
+}
 
 /// Metrics in Prometheus's text format
 #[utoipa::path(get, path = "/metrics", tag = "Operations", responses((status = 200, body = String)))]

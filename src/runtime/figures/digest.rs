@@ -2,15 +2,19 @@
 
 use jiff::{Timestamp, ToSpan};
 
-use super::{News, Runtime};
-use crate::{stats::Filter, store::Changes, wording::ENGLISH};
+use crate::{
+    runtime::{News, Runtime},
+    stats::Filter,
+    store::Changes,
+    wording::ENGLISH,
+};
 
 const DIGEST: &str = "last digest";
 const DIGEST_HOUR: i8 = 9;
 
 impl Runtime {
     /// For the week that has ended, from Monday morning on. A week without tickets has none.
-    pub(super) async fn send_digest(&self, now: Timestamp) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn send_digest(&self, now: Timestamp) -> anyhow::Result<()> {
         let local =
             self.settings.stats.zone.to_datetime(now).saturating_sub(DIGEST_HOUR.hours()).date();
         let sunday = local.saturating_sub(local.weekday().to_monday_one_offset().days());
@@ -36,7 +40,7 @@ impl Runtime {
         self.store.commit(changes).await.map(drop)
     }
 
-    pub(super) async fn tell_staff(&self, news: News) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn tell_staff(&self, news: News) -> anyhow::Result<()> {
         for courier in self.couriers.values() {
             courier.post_news(&news).await?;
         }

@@ -2,9 +2,9 @@
 
 use jiff::{SignedDuration, Timestamp, civil::Date};
 
-use super::{Error, Runtime};
 use crate::{
     knowledge,
+    runtime::{Error, Runtime},
     stats::{Filter, Report},
     store::{Changes, Commit},
     ticket::{Input, Outcome, Standing, Ticket},
@@ -29,7 +29,7 @@ impl Runtime {
     }
 
     /// Days are counted in the team's time zone, so a new one moves tickets between them.
-    pub(super) async fn follow_the_zone(&self) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn follow_the_zone(&self) -> anyhow::Result<()> {
         let zone = format!("{:?}", self.settings.stats.zone.iana_name());
         let before = self.store.note::<String>(ZONE).await?;
         let mut changes = Changes::default();
@@ -40,7 +40,10 @@ impl Runtime {
         self.store.commit(changes).await.map(drop)
     }
 
-    pub(super) async fn count_tickets(&self, most_batches: usize) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn count_tickets(
+        &self,
+        most_batches: usize,
+    ) -> anyhow::Result<()> {
         for _ in 0..most_batches {
             let _alone = self.counting.lock().await;
             let batch = self.store.uncounted(BATCH as i64).await?;

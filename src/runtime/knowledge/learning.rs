@@ -1,9 +1,9 @@
 //! Learns from what staff label and customers confirm.
 
-use super::{Curator, Runtime};
 use crate::{
     agent::{chosen_entry, verdict},
     knowledge::{Labelled, Library, Thresholds},
+    runtime::{Curator, Runtime},
     store::{Changes, Origin},
     ticket::{Event, Ticket},
     wording::excerpt,
@@ -23,7 +23,7 @@ impl Runtime {
         Curator { library: self.library(), store: &self.store, settings: &self.settings }
     }
 
-    pub(super) async fn keep_studying(&self) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn keep_studying(&self) -> anyhow::Result<()> {
         let mut studied = self.studied.lock().await;
         let version = Some((
             self.store.examples_version().await?,
@@ -48,7 +48,7 @@ impl Runtime {
     }
 
     /// If the answer that solved it was one that they picked, the question before the buttons is an example.
-    pub(super) async fn learn_from(self, ticket: Ticket) {
+    pub(in crate::runtime) async fn learn_from(self, ticket: Ticket) {
         let learn = async {
             let log = self.store.log(ticket.id).await?;
             let mut said = log.iter().rev().filter(|logged| {

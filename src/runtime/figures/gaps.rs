@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::try_join_all;
 
-use super::Runtime;
 use crate::{
     knowledge::{self, Verdict},
     memory,
+    runtime::Runtime,
     stats::Filter,
     ticket::{Event, Logged, Reason, Ticket},
     wording::excerpt,

@@ -1,5 +1,5 @@
-use super::{Error, Runtime};
 use crate::{
+    runtime::{Error, Runtime},
     stats::Stratum,
     store::Origin,
     ticket::{Agent, Event, Input, Rejection, TicketId},

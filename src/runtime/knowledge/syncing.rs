@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Runtime, passes};
 use crate::{
     knowledge::{Sync, Written},
+    runtime::{Runtime, passes},
     store::Changes,
 };
 
@@ -21,7 +21,7 @@ pub struct Syncing {
 
 impl Runtime {
     /// Makes the library ready to answer from.
-    pub(super) async fn load_knowledge(&self) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn load_knowledge(&self) -> anyhow::Result<()> {
         self.follow_the_shared_index().await?;
         let mut syncing = self.syncing.lock().await;
         if syncing.shared.is_some() {
@@ -33,11 +33,11 @@ impl Runtime {
         self.curator().prepare(Sync::Starting).await
     }
 
-    pub(super) fn sync_pause(&self) -> Duration {
+    pub(in crate::runtime) fn sync_pause(&self) -> Duration {
         self.settings.knowledge.sync_every.get().min(Duration::from_secs(2))
     }
 
-    pub(super) async fn sync_if_due(&self) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn sync_if_due(&self) -> anyhow::Result<()> {
         let (mut syncing, written, library) =
             (self.syncing.lock().await, self.store.entries().await?, self.library());
         if syncing.last.as_ref().is_some_and(|(at, then)| {
@@ -69,7 +69,7 @@ impl Runtime {
         Ok(())
     }
 
-    pub(super) async fn follow_the_shared_index(&self) -> anyhow::Result<()> {
+    pub(in crate::runtime) async fn follow_the_shared_index(&self) -> anyhow::Result<()> {
         let (true, Ok(mut syncing)) = (self.store.is_shared(), self.syncing.try_lock()) else {
             return Ok(());
         };

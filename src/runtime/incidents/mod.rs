@@ -1,0 +1,162 @@
+//! A burst of tickets about one thing: one alert for staff, and one notice for all who ask.
+
+mod watch;
+
+use std::{collections::HashMap, sync::Arc};
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+
+use super::{Error, Runtime};
+use crate::{
+    agent::{asks_for_a_human, only_asks_for_news},
+    knowledge::{self, Query},
+    store::{Changes, Incident},
+    ticket::{Agent, Rejection, Text, Ticket, TicketId, TurnResult},
+};
+
+const SEEDS: usize = 8;
+/// The open incidents, each with the texts that a ticket is matched against.
+type Known = Arc<Vec<(Incident, Vec<Arc<Query>>)>>;
+
+#[derive(Default)]
+pub struct Watcher {
+    known: Mutex<Known>,
+    /// The subjects of recent hand-offs, so that each is embedded once.
+    subjects: Mutex<HashMap<TicketId, Arc<Query>>>,
+    /// So that an incident is changed by one task at a time.
+    changing: tokio::sync::Mutex<()>,
+}
+
+fn is_about(texts: &[Arc<Query>], query: &Query) -> bool {
+    texts.iter().any(|text| knowledge::is_the_same_matter(text, query))
+}
+
+impl Runtime {
+    pub(super) async fn read_incidents(&self) -> anyhow::Result<()> {
+        let (stored, index) = (self.store.incidents().await?, self.library().index());
+        if self.incidents.known.lock().iter().map(|(incident, _)| incident).eq(&stored) {
+            return Ok(());
+        }
+        let mut known = vec![];
+        for incident in stored {
+            let mut texts = vec![];
+            for text in
+                self.subjects_of(&incident).await?.iter().take(SEEDS).chain(&incident.phrases)
+            {
+                texts.push(Arc::new(index.query(text).await?));
+            }
+            known.push((incident, texts));
+        }
+        *self.incidents.known.lock() = Arc::new(known);
+        Ok(())
+    }
+
+    pub async fn subjects_of(&self, incident: &Incident) -> anyhow::Result<Vec<String>> {
+        let mut subjects = vec![];
+        for id in incident.tickets.iter().take(SEEDS) {
+            subjects.extend(
+                self.store
+                    .ticket(*id)
+                    .await?
+                    .map(|stored| stored.ticket.subject)
+                    .filter(|subject| !subject.is_empty()),
+            );
+        }
+        Ok(subjects)
+    }
+
+    /// The notice of the incident that the ticket's new messages are about.
+    pub(super) async fn news_of_an_incident(
+        &self,
+        ticket: &Ticket,
+    ) -> anyhow::Result<Option<TurnResult>> {
+        let known = self.incidents.known.lock().clone();
+        let is_for_a_person = ticket.bot().is_some_and(|bot| bot.needs_a_person);
+        if is_for_a_person || known.iter().all(|(incident, _)| incident.as_a_reply().is_none()) {
+            return Ok(None);
+        }
+        let news =
+            self.store.events(ticket.id, ticket.handled, ticket.seq - ticket.handled).await?;
+        let query = self
+            .library()
+            .index()
+            .query(
+                &news
+                    .iter()
+                    .filter_map(|logged| logged.event.customer_text())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
+            .await?;
+        let mut matching = known.iter().filter(|(incident, texts)| {
+            let follows_up =
+                ticket.incident.as_ref() == Some(&incident.id) && only_asks_for_news(&query.text);
+            (follows_up || is_about(texts, &query)) && !asks_for_a_human(&query.text)
+        });
+        Ok(matching.find_map(|(incident, _)| incident.as_a_reply()))
+    }
+
+    /// Without an id it declares a new incident. `closes` says that the text is the last update.
+    pub async fn announce_incident(
+        &self,
+        by: &Agent,
+        id: Option<&str>,
+        phrases: &str,
+        text: Text,
+        closes: bool,
+    ) -> Result<(), Error> {
+        let _alone = self.incidents.changing.lock().await;
+        let mut incident = match id {
+            Some(id) => self
+                .store
+                .incidents()
+                .await?
+                .into_iter()
+                .find(|open| open.id == id && open.update.is_none())
+                .ok_or(Rejection::IncidentOver)?,
+            None => Incident::new(Timestamp::now()),
+        };
+        incident.phrases = phrases
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .take(20)
+            .map(str::to_owned)
+            .collect();
+        if closes {
+            incident.update = Some((text.into_string(), Timestamp::now()));
+        } else {
+            incident.notice = Some(text.into_string());
+        }
+        let mut changes = Changes::default();
+        changes.write_incident(&incident)?;
+        self.store
+            .commit_as(
+                &by.name,
+                if closes { "close_incident" } else { "publish_notice" },
+                &incident.id,
+                changes,
+            )
+            .await?;
+        Ok(self.read_incidents().await?)
+    }
+}
+
+impl Incident {
+    fn as_a_reply(&self) -> Option<TurnResult> {
+        let notice = self.notice.clone().filter(|_| self.update.is_none())?;
+        Some(TurnResult::Incident { id: self.id.clone(), notice })
+    }
+
+    fn new(now: Timestamp) -> Self {
+        Self {
+            id: uuid::Uuid::now_v7().simple().to_string(),
+            opened_at: now,
+            tickets: vec![],
+            phrases: vec![],
+            notice: None,
+            update: None,
+        }
+    }
+}
