@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{database, serve};
-use crate::{config::Settings, demo};
+use crate::{config::Settings, demo, knowledge};
 
 const TICKETS: usize = 1800;
 const DAYS: i64 = 30;
@@ -17,8 +17,8 @@ pub async fn demo(given: Settings) -> anyhow::Result<()> {
         data_dir: folder.path().into(),
         ..demo::settings()?
     };
-    (settings.knowledge.search, settings.knowledge.model_dir) =
-        (given.knowledge.search, given.knowledge.model_dir);
+    let knowledge::Settings { search, model, model_dir, .. } = given.knowledge;
+    settings.knowledge = knowledge::Settings { search, model, model_dir, ..settings.knowledge };
     let store = database::open_or_create(&settings).await?;
     let month =
         demo::Simulation { tickets: TICKETS, days: DAYS, until: Timestamp::now(), with_logs: true };

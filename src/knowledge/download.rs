@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 
 use super::{
     embedder::{TOKENIZER_FILE, WEIGHTS_FILE},
-    settings::DEFAULT_MODEL,
+    settings::{DEFAULT_MODEL, Settings},
 };
 
 const HUB: &str = "https://huggingface.co";
@@ -24,13 +24,11 @@ const FILES: [File; 2] = [
     File {
         name: TOKENIZER_FILE,
         remote: "tokenizer.json",
-
         sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     },
     File {
         name: WEIGHTS_FILE,
         remote: "onnx/model_quantized.onnx",
-
         sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     },
 ];
@@ -41,8 +39,25 @@ struct File {
     sha256: &'static str,
 }
 
-/// The folder that holds the model. A missing file is fetched first.
-pub async fn cached_model(repository: &str) -> anyhow::Result<PathBuf> {
+/// The folder that holds the model.
+pub async fn model_folder(settings: &Settings) -> anyhow::Result<PathBuf> {
+    let Some(folder) = &settings.model_dir else { return cached_model(&settings.model).await };
+    // Stored vectors and thresholds go by the model's name, and would pass for another model's.
+    for file in FILES.iter().filter(|_| settings.model == DEFAULT_MODEL) {
+        let path = folder.join(file.name);
+        let bytes =
+            fs::read(&path).with_context(|| format!("could not read {}", path.display()))?;
+        ensure!(
+            hex::encode(Sha256::digest(bytes)) == file.sha256,
+            "{} is not that of {DEFAULT_MODEL}. Set knowledge.model to the name of the model in that folder.",
+            path.display()
+        );
+    }
+    Ok(folder.clone())
+}
+
+/// A missing file is fetched first.
+async fn cached_model(repository: &str) -> anyhow::Result<PathBuf> {
     let is_a_name = |part: &str| {
         !part.starts_with('.')
             && !part.is_empty()
@@ -72,7 +87,7 @@ pub async fn cached_model(repository: &str) -> anyhow::Result<PathBuf> {
             anyhow::anyhow!(
                 "could not download the embedding model from {url}: {error:#}\n\
                  Check the network and start again, or do one of these:\n\
-                 - put {TOKENIZER_FILE} and {WEIGHTS_FILE} from {HUB}/{repository} in a folder, \
+                 - put {TOKENIZER_FILE} and {WEIGHTS_FILE} from {HUB}/{repository}/tree/{revision} in a folder, \
                  and set BATON_KNOWLEDGE__MODEL_DIR to it\n\
                  - set BATON_KNOWLEDGE__SEARCH=keyword, which needs no model"
             )

@@ -33,10 +33,7 @@ pub struct Embedder {
 
 impl Embedder {
     pub async fn start(settings: &Settings) -> anyhow::Result<Self> {
-        let folder = match &settings.model_dir {
-            Some(folder) => folder.clone(),
-            None => download::cached_model(&settings.model).await?,
-        };
+        let folder = download::model_folder(settings).await?;
         let context = format!("could not load the embedding model in {}", folder.display());
         let encoder = Arc::new(
             tokio::task::spawn_blocking(move || Encoder::load(&folder)).await?.context(context)?,

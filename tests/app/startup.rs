@@ -60,6 +60,18 @@ async fn a_failed_or_wrong_download_says_what_to_do_and_is_not_kept() {
 }
 
 #[tokio::test]
+async fn another_model_in_the_folder_does_not_pass_for_the_default_one() {
+    let setup = Setup::new(Database::Sqlite)
+        .await
+        .set("BATON_KNOWLEDGE__SEARCH", "hybrid")
+        .set("BATON_KNOWLEDGE__MODEL_DIR", "other");
+    setup.write("other/tokenizer.json", b"{}");
+
+    let message = setup.failure(&[]);
+    assert!(message.contains("Set knowledge.model to the name"), "{message}");
+}
+
+#[tokio::test]
 async fn a_stop_signal_ends_long_polls_and_exits_cleanly() {
     let server = Server::start(Database::Sqlite).await;
     let (ticket, answer) = server.api.ask(CLEAR).await;
