@@ -7,6 +7,8 @@ ALTER TABLE tickets ADD COLUMN names TEXT;
 
 CREATE INDEX tickets_with_staff ON tickets (status, priority DESC, due_at, queue) WHERE queued_at IS NOT NULL;
 CREATE INDEX tickets_claimed ON tickets (queue, queued_at) WHERE waited IS NOT NULL;
+-- A search reads this through, which is far less than the rows.
+CREATE INDEX tickets_by_names ON tickets (id, names);
 CREATE INDEX tickets_by_assignee ON tickets (assignee) WHERE assignee IS NOT NULL;
 
 CREATE TABLE staff (

@@ -68,8 +68,9 @@ impl Store {
 
     /// By short id, customer or account. Newest first.
     pub async fn tickets_named(&self, name: &str, limit: i64) -> anyhow::Result<Vec<Ticket>> {
-        let query =
-            "SELECT state FROM tickets WHERE names LIKE $1 ESCAPE '!' ORDER BY id DESC LIMIT $2";
+        let query = "SELECT state FROM tickets WHERE id IN (
+                 SELECT id FROM tickets WHERE names LIKE $1 ESCAPE '!' ORDER BY id DESC LIMIT $2)
+             ORDER BY id DESC";
         self.tickets(sql!(query, containing(&name.to_lowercase()), limit)).await
     }
 

@@ -1,15 +1,9 @@
 //! SQLite with one writer, which commits everything that is waiting under one disk sync.
 
-use std::{
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
-    time::Duration,
-};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
+use futures_util::future::select_all;
 use sqlx::{
     ConnectOptions, Connection, SqliteConnection,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
@@ -27,14 +21,9 @@ type Write = (Changes, oneshot::Sender<anyhow::Result<Commit>>);
 
 #[derive(Clone)]
 pub struct Database {
-    readers: Arc<Readers>,
+    /// sqlx's pool pings a connection whenever it gets one back, which costs as much as a read.
+    readers: Arc<[Mutex<SqliteConnection>]>,
     writes: mpsc::Sender<Write>,
-}
-
-/// sqlx's pool pings a connection whenever it gets one back, which costs as much as a read.
-struct Readers {
-    connections: Vec<Mutex<SqliteConnection>>,
-    next: AtomicUsize,
 }
 
 impl Database {
@@ -56,14 +45,18 @@ impl Database {
         }
         let (writes, waiting) = mpsc::channel(4 * GROUP_SIZE);
         tokio::spawn(write_in_groups(writer, waiting));
-        Ok(Self { readers: Arc::new(Readers { connections, next: AtomicUsize::new(0) }), writes })
+        Ok(Self { readers: connections.into(), writes })
     }
 
+    /// The first to come free, so that no read waits behind a long search.
     pub async fn reader(&self) -> MutexGuard<'_, SqliteConnection> {
-        let Readers { connections, next } = &*self.readers;
-        match connections.iter().find_map(|connection| connection.try_lock().ok()) {
+        match self.readers.iter().find_map(|connection| connection.try_lock().ok()) {
             Some(idle) => idle,
-            None => connections[next.fetch_add(1, Ordering::Relaxed) % READERS].lock().await,
+            None => {
+                select_all(self.readers.iter().map(|connection| Box::pin(connection.lock())))
+                    .await
+                    .0
+            }
         }
     }
 
@@ -114,5 +107,27 @@ async fn write_group(
 fn report(group: &mut Vec<Write>, result: impl Fn() -> anyhow::Result<Commit>) {
     for (_, waiter) in group.drain(..) {
         waiter.send(result()).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_read_takes_whichever_connection_comes_free() -> anyhow::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let database = Database::open(&folder.path().join("baton.db")).await?;
+        for freed in 0..READERS {
+            let locks = database.readers.iter().map(|connection| connection.try_lock());
+            let mut busy = locks.collect::<Result<Vec<_>, _>>()?;
+            let mut waiting = Box::pin(database.reader());
+            assert!((&mut waiting).now_or_never().is_none());
+            drop(busy.remove(freed));
+            assert!(waiting.now_or_never().is_some());
+        }
+        Ok(())
     }
 }

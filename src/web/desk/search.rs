@@ -33,11 +33,9 @@ pub async fn page(
     Query(Search { q }): Query<Search>,
 ) -> Reply<Html<String>> {
     let (phrase, store) = (excerpt(&q, LONGEST_PHRASE), &runtime.store);
-    let (mut tickets, saying) = tokio::try_join!(
-        store.tickets_named(&phrase, SHOWN),
-        store.tickets_saying(&phrase, SHOWN)
-    )?;
-    tickets.extend(saying);
+    // One after the other, which leaves more connections to live tickets.
+    let mut tickets = store.tickets_named(&phrase, SHOWN).await?;
+    tickets.extend(store.tickets_saying(&phrase, SHOWN).await?);
     tickets.retain(|ticket| !ticket.erased);
     tickets.sort_by_key(|ticket| std::cmp::Reverse(ticket.id.0));
     tickets.dedup_by_key(|ticket| ticket.id);
