@@ -20,7 +20,10 @@ const WORTH_QUOTING_NEXT: f32 = 0.1;
 
 /// What is decided the same way whichever engine is in use.
 pub fn settle(index: &Index, ticket: &Ticket, unanswered: &[Logged]) -> Option<TurnResult> {
-    let clicked = |event: &Event| matches!(event, Event::CustomerChose { answers, .. } if answers.iter().all(|a| a.meaning.is_some()));
+    let clicked = |event: &Event| match event {
+        Event::CustomerChose { answers, .. } => answers.iter().all(|one| one.meaning.is_some()),
+        _ => false,
+    };
     let typed: Vec<_> = unanswered
         .iter()
         .filter(|logged| !clicked(&logged.event))

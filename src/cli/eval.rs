@@ -171,7 +171,9 @@ impl Report<'_> {
         if self.dollars > 0.0 {
             println!("\nThe model cost ${:.2}.", self.dollars);
         }
-        println!("\nThe worst misses:");
+        if !self.misses.is_empty() {
+            println!("\nThe worst misses:");
+        }
         for Outcome { question, answered, offered, confidence } in &self.misses {
             let got = answered.as_deref().unwrap_or(if offered.is_some() {
                 "other buttons"
@@ -199,8 +201,17 @@ impl Report<'_> {
     }
 
     fn to_json(&self) -> serde_json::Value {
-        let curve = self.curve.iter().map(|(threshold, tally)| json!({"threshold": (f64::from(*threshold) * 10.0).round() / 10.0, "direct": percent(tally.direct), "missed": missed(tally)}));
-        let mut report = json!({"questions": self.tally.shown.of, "learned": self.learned, "dollars": self.dollars, "misses": self.misses, "curve": curve.collect::<Vec<_>>()});
+        let curve = self.curve.iter().map(|(threshold, tally)| {
+            let threshold = (f64::from(*threshold) * 10.0).round() / 10.0;
+            json!({"threshold": threshold, "direct": percent(tally.direct), "missed": missed(tally)})
+        });
+        let mut report = json!({
+            "questions": self.tally.shown.of,
+            "learned": self.learned,
+            "dollars": self.dollars,
+            "misses": self.misses,
+            "curve": curve.collect::<Vec<_>>(),
+        });
         for (name, rate) in self.tally.rates() {
             report[name] = json!(rate.estimate());
         }

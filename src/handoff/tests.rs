@@ -29,7 +29,11 @@ fn story() -> Story {
             {"tier": "Gold", "reason": "requested", "priority": "urgent"},
         ],
     });
-    let queues = json!({"support": {"respond_within": "1h", "next_tier": "leads"}, "leads": {"respond_within": "4h"}, "billing": {}});
+    let queues = json!({
+        "support": {"respond_within": "1h", "next_tier": "leads"},
+        "leads": {"respond_within": "4h"},
+        "billing": {},
+    });
     let mut story = Story::new();
     story.rules.policy = Arc::new(routing(handoff, queues).unwrap());
     story.now = "2027-01-08T16:30-05:00".parse().unwrap();

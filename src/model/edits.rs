@@ -77,7 +77,9 @@ pub fn clear_tool_uses(
     for (position, new) in replacements {
         *blocks[position] = new;
     }
-    Some(
-        json!({"type": "clear_tool_uses_20250919", "cleared_tool_uses": uses.len(), "cleared_input_tokens": tokens}),
-    )
+    Some(json!({
+        "type": "clear_tool_uses_20250919",
+        "cleared_tool_uses": uses.len(),
+        "cleared_input_tokens": tokens,
+    }))
 }

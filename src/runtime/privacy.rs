@@ -35,7 +35,11 @@ impl Runtime {
                     for (name, id) in
                         sent.iter().filter_map(|file| Some((&file.name, file.id.as_ref()?)))
                     {
-                        files.push(json!({"id": id, "name": name, "base64": self.store.attachment(ticket.id, id).await?}));
+                        files.push(json!({
+                            "id": id,
+                            "name": name,
+                            "base64": self.store.attachment(ticket.id, id).await?,
+                        }));
                     }
                 }
                 events.push(json!({"seq": logged.seq, "at": logged.at, "event": logged.event}));
@@ -54,9 +58,12 @@ impl Runtime {
         self.store
             .commit_as(by, "export", self.pseudonym(customer).await?, Changes::default())
             .await?;
-        Ok(
-            json!({"channel": customer.platform, "customer": customer.id, "memory": memory.collect::<Vec<_>>(), "tickets": tickets}),
-        )
+        Ok(json!({
+            "channel": customer.platform,
+            "customer": customer.id,
+            "memory": memory.collect::<Vec<_>>(),
+            "tickets": tickets,
+        }))
     }
 
     /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.

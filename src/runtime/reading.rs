@@ -39,11 +39,12 @@ impl Watch {
                 Changes::Any(any) => any.changed().await,
             }
         };
+        let poll = if runtime.peers.is_connected() { POLL_BESIDE_REDIS } else { POLL };
         tokio::select! {
             biased;
             () = runtime.stopping.cancelled() => false,
             _ = changed => true,
-            () = tokio::time::sleep(if runtime.peers.is_connected() { POLL_BESIDE_REDIS } else { POLL }), if runtime.store.is_shared() => true,
+            () = tokio::time::sleep(poll), if runtime.store.is_shared() => true,
         }
     }
 }

@@ -28,18 +28,35 @@ impl Runtime {
             return Ok(());
         };
         let card = self.card(ticket).await?.map(|card| {
-            let facts = card.facts.iter().filter(|pinned| !pinned.superseded).map(|pinned| &pinned.fact.text);
+            let facts = card
+                .facts
+                .iter()
+                .filter(|pinned| !pinned.superseded)
+                .map(|pinned| &pinned.fact.text);
             let handoff = &card.handoff;
-            json!({"reason": handoff.reason, "queue": handoff.queue, "priority": handoff.priority, "summary": card.summary, "facts": facts.collect::<Vec<_>>()})
+            json!({
+                "reason": handoff.reason,
+                "queue": handoff.queue,
+                "priority": handoff.priority,
+                "summary": card.summary,
+                "facts": facts.collect::<Vec<_>>(),
+            })
         });
+        let is_resolved = matches!(logged.event, Event::Resolved { .. });
         let body = json!({
-            "type": if matches!(logged.event, Event::Resolved { .. }) { "ticket.resolved" } else { "ticket.handed_off" },
+            "type": if is_resolved { "ticket.resolved" } else { "ticket.handed_off" },
             "timestamp": logged.at,
             "data": {
-                "id": ticket.id, "channel": ticket.customer.platform, "customer": ticket.customer.id, "account": ticket.account.id,
-                "outcome": ticket.outcome(), "url": self.settings.link(&format!("/desk/tickets/{}", ticket.id)), "handoff": card,
+                "id": ticket.id,
+                "channel": ticket.customer.platform,
+                "customer": ticket.customer.id,
+                "account": ticket.account.id,
+                "outcome": ticket.outcome(),
+                "url": self.settings.link(&format!("/desk/tickets/{}", ticket.id)),
+                "handoff": card,
             },
-        }).to_string();
+        })
+        .to_string();
         let (id, now) = (format!("{}-{seq}", ticket.id), Timestamp::now().as_second());
         let mac = Hmac::<Sha256>::new_from_slice(&webhook.key()?).context("webhook.secret")?;
         let signature = BASE64_STANDARD

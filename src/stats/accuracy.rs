@@ -194,7 +194,13 @@ mod tests {
 
     #[test]
     fn too_few_reviews_give_no_figure() {
-        let counters = serde_json::from_value(json!({"stratum:cited": 900, "unneeded:cited": 40, "stratum:escalated": 100, "needed:escalated": 5})).unwrap();
+        let counters = serde_json::from_value(json!({
+            "stratum:cited": 900,
+            "unneeded:cited": 40,
+            "stratum:escalated": 100,
+            "needed:escalated": 5,
+        }))
+        .unwrap();
         let found = Accuracy::of(&counters);
         assert_eq!((found.lacking, found.accuracy, found.needless), (10, None, None));
     }

@@ -47,10 +47,11 @@ impl Changes {
         if matches!(origin, Origin::Staff(_)) {
             self.0.push(sql!("DELETE FROM examples WHERE text = $1", text.as_str()));
         }
+        let (ticket, seq) = message.unzip();
         self.0.push(sql!(
             "INSERT INTO examples (id, text, entry, origin, customer, ticket) SELECT $1, $2, $3, $4, $5, $6
              WHERE $6 IS NULL OR EXISTS (SELECT 1 FROM events WHERE ticket = $6 AND seq = $7 AND kind = 'customer_wrote')",
-            Uuid::now_v7().simple().to_string(), text, expect, name, customer, message.map(|(ticket, _)| ticket), message.map(|(_, seq)| seq),
+            Uuid::now_v7().simple().to_string(), text, expect, name, customer, ticket, seq,
         ));
     }
 

@@ -106,7 +106,10 @@ impl Conversation<'_> {
     /// Whether the evidence is whole words from the customer or a business tool, and came after
     /// the step was listed as open.
     fn confirms(&self, log: &[Logged], Step { step, evidence, .. }: &Step) -> bool {
-        let lists_it = |logged: &Logged| matches!(&logged.event, Event::ChecklistChanged { steps } if steps.iter().any(|s| s.step == *step));
+        let lists_it = |logged: &Logged| match &logged.event {
+            Event::ChecklistChanged { steps } => steps.iter().any(|listed| listed.step == *step),
+            _ => false,
+        };
         let since = &log[log.iter().position(lists_it).unwrap_or(0)..];
         let logged = since.iter().filter_map(|logged| match &logged.event {
             Event::LookedUp { result: ToolResult::Done(text), .. }

@@ -128,7 +128,12 @@ format!("the forum #{} needs a text channel for private threads. List one of its
                     .staff_channels(Platform::Discord)
                     .contains(&channel.id.to_string()) =>
                 {
-                    faults.extend(server.outside_readers(channel, bot).map(|roles| format!("customers can read the cards in #{name}. Take View Channel there away from: {roles}")));
+                    if let Some(roles) = server.outside_readers(channel, bot) {
+                        faults.push(format!(
+                            "customers can read the cards in #{name}. \
+                             Take View Channel there away from: {roles}"
+                        ));
+                    }
                     IN_QUEUE
                 }
                 None => continue,

@@ -51,11 +51,15 @@ fn controls(rows: &[Row]) -> Vec<Value> {
                 );
             }
             Row::Pick { id, prompt, names } => {
-let options: Vec<_> = names.iter().map(|name| json!({"text": plain(name, LABEL_LIMIT), "value": name})).collect();
-blocks.push(actions(vec![json!({"type": "static_select", "action_id": id, "placeholder": plain(prompt, LABEL_LIMIT), "options": options})]));
-}
-Row::People { id, prompt } => blocks.push(actions(vec![json!({"type": "users_select", "action_id": id, "placeholder": plain(prompt, LABEL_LIMIT)})])),
-// A menu in a message reports each tick as it is made, so the choices go in a form.
+                let options: Vec<_> = names.iter().map(|name| option(name, name)).collect();
+                let mut menu = select("static_select", id, prompt);
+                menu["options"] = options.into();
+                blocks.push(actions(vec![menu]));
+            }
+            Row::People { id, prompt } => {
+                blocks.push(actions(vec![select("users_select", id, prompt)]))
+            }
+            // A menu in a message reports each tick as it is made, so the choices go in a form.
             Row::Menu { id, prompt, .. } => {
                 blocks.push(actions(vec![button(&Button {
                     id: id.clone(),
@@ -73,6 +77,14 @@ Row::People { id, prompt } => blocks.push(actions(vec![json!({"type": "users_sel
 
 fn actions(elements: Vec<Value>) -> Value {
     json!({"type": "actions", "elements": elements})
+}
+
+fn select(kind: &str, id: &str, prompt: &str) -> Value {
+    json!({"type": kind, "action_id": id, "placeholder": plain(prompt, LABEL_LIMIT)})
+}
+
+fn option(label: &str, value: &str) -> Value {
+    json!({"text": plain(label, LABEL_LIMIT), "value": value})
 }
 
 fn button(Button { id, label, style }: &Button) -> Value {
@@ -128,10 +140,16 @@ pub fn updated(message: &Value, new_status: Option<&str>, rows: &[Row]) -> Vec<V
 pub fn modal(form: &Form, origin: &str) -> Value {
     let input = |id: &str, label: &str, mut element: Value| {
         element["action_id"] = id.into();
-        json!({"type": "input", "block_id": id, "label": plain(label, 200), "element": element, "optional": id != "text" || !form.choices.is_empty()})
+        json!({
+            "type": "input",
+            "block_id": id,
+            "label": plain(label, 200),
+            "element": element,
+            "optional": id != "text" || !form.choices.is_empty(),
+        })
     };
-    let option = |(position, label): (usize, &String)| json!({"text": plain(label, LABEL_LIMIT), "value": position.to_string()});
-    let options: Vec<_> = form.choices.iter().enumerate().map(option).collect();
+    let choices = form.choices.iter().enumerate();
+    let options: Vec<_> = choices.map(|(at, label)| option(label, &at.to_string())).collect();
     let ticks = (!options.is_empty())
         .then(|| input("choices", &form.title, json!({"type": "checkboxes", "options": options})));
     let text = input("text", &form.label, json!({"type": "plain_text_input", "multiline": true}));

@@ -1,5 +1,7 @@
 //! What is wrong with how the app is set up on Slack.
 
+use serde_json::Value;
+
 use super::Slack;
 
 pub const MANIFEST: &str = include_str!("../../../config/slack-manifest.yaml");
@@ -43,11 +45,8 @@ impl Slack {
                         (channel["is_member"] != true)
                             .then(|| format!("invite the app to #{name}")),
                     );
-                    let exposed = queues.contains(id)
-                        && (channel["is_private"] != true || channel["is_ext_shared"] == true);
-                    faults.extend(exposed.then(|| format!("customers can read the cards in #{name}. Make it private, and do not share it")));
-                    if queues.contains(id) && !exposed {
-                        faults.extend(self.outsiders_in(id).await?.into_iter().map(|outsider| format!("{outsider} can read the cards in #{name}. Remove them, or add them to slack.staff_group")));
+                    if queues.contains(id) {
+                        faults.extend(self.leaks_from(id, name, channel).await?);
                     }
                 }
                 Err(error) => faults
@@ -55,6 +54,22 @@ impl Slack {
             }
         }
         Ok(faults)
+    }
+
+    async fn leaks_from(
+        &self,
+        id: &str,
+        name: &str,
+        channel: &Value,
+    ) -> anyhow::Result<Vec<String>> {
+        let leak = |who: &str, fix: &str| format!("{who} can read the cards in #{name}. {fix}");
+        if channel["is_private"] != true || channel["is_ext_shared"] == true {
+            return Ok(vec![leak("customers", "Make it private, and do not share it")]);
+        }
+        let outsiders = self.outsiders_in(id).await?.into_iter();
+        Ok(outsiders
+            .map(|who| leak(&who, "Remove them, or add them to slack.staff_group"))
+            .collect())
     }
 
     async fn outsiders_in(&self, channel: &str) -> anyhow::Result<Vec<String>> {

@@ -64,7 +64,12 @@ impl Courier for Slack {
         let mut last = None;
         for post in message::posts::<Self>(&parcel.ticket, logged) {
             let blocks = blocks::message(&post.text, &post.rows);
-            let body = json!({"channel": thread.channel, "thread_ts": parent, "text": post.text, "blocks": blocks});
+            let body = json!({
+                "channel": thread.channel,
+                "thread_ts": parent,
+                "text": post.text,
+                "blocks": blocks,
+            });
             last = match find(&earlier, &post.key) {
                 Some(sent) => Some(sent),
                 None => self.send(body, &post.key).await.map_err(|error| match error {

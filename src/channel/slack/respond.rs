@@ -83,7 +83,10 @@ impl Slack {
             }
             Response::Form(form) => (
                 "views.open",
-                json!({"trigger_id": payload["trigger_id"], "view": blocks::modal(&form, &json!(origin).to_string())}),
+                json!({
+                    "trigger_id": payload["trigger_id"],
+                    "view": blocks::modal(&form, &json!(origin).to_string()),
+                }),
             ),
             Response::Update { status, rows } => {
                 let Some(message) = self.clicked_message(origin, payload).await? else {

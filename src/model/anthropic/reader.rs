@@ -158,13 +158,29 @@ mod tests {
         let events = [
             json!({"type": "message_start", "message": {"usage": {"input_tokens": 900, "output_tokens": 1}}}),
             json!({"type": "ping"}),
-            json!({"type": "content_block_start", "index": 0, "content_block": {"type": "compaction", "content": null}}),
-            json!({"type": "content_block_delta", "index": 0, "delta": {"type": "compaction_delta", "content": "So far"}}),
+            json!({
+                "type": "content_block_start",
+                "index": 0,
+                "content_block": {"type": "compaction", "content": null},
+            }),
+            json!({
+                "type": "content_block_delta",
+                "index": 0,
+                "delta": {"type": "compaction_delta", "content": "So far"},
+            }),
             json!({"type": "content_block_stop", "index": 0}),
             json!({"type": "something_new"}),
-            json!({"type": "content_block_start", "index": 1, "content_block": {"type": "tool_use", "id": "t", "name": "n", "input": {}}}),
+            json!({
+                "type": "content_block_start",
+                "index": 1,
+                "content_block": {"type": "tool_use", "id": "t", "name": "n", "input": {}},
+            }),
             json!({"type": "content_block_stop", "index": 1, "incomplete": true}),
-            json!({"type": "message_delta", "delta": {"stop_reason": "max_tokens"}, "usage": {"input_tokens": null, "iterations": passes}}),
+            json!({
+                "type": "message_delta",
+                "delta": {"stop_reason": "max_tokens"},
+                "usage": {"input_tokens": null, "iterations": passes},
+            }),
             json!({"type": "message_stop"}),
         ];
         let completion = read(&events).unwrap();

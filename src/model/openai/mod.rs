@@ -14,7 +14,10 @@ pub fn post(client: &Client, request: &Request) -> reqwest::RequestBuilder {
         translate(message, &mut messages);
     }
     let tools = request.prompt.tools.iter().map(|tool| {
-        json!({"type": "function", "function": {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}})
+        json!({
+            "type": "function",
+            "function": {"name": tool.name, "description": tool.description, "parameters": tool.input_schema},
+        })
     });
     let mut body = json!({
         "model": settings.name(),
@@ -59,7 +62,11 @@ fn translate(message: &Message, messages: &mut Vec<Value>) {
             })),
             Part::ToolResult { tool_use_id, content, is_error } => {
                 let prefix = if is_error && !content.starts_with("Error") { "Error: " } else { "" };
-                messages.push(json!({"role": "tool", "tool_call_id": tool_use_id, "content": format!("{prefix}{content}")}));
+                messages.push(json!({
+                    "role": "tool",
+                    "tool_call_id": tool_use_id,
+                    "content": format!("{prefix}{content}"),
+                }));
             }
             Part::Image { source } => {
                 let url = format!("data:{};base64,{}", source.media_type, source.data);

@@ -50,10 +50,12 @@ impl Runtime {
             let mut changed_others = false;
             for uncounted in &batch {
                 let ticket = &uncounted.stored.ticket;
+                // What it is about may come only after the request for a person.
+                let awaits_its_subject =
+                    ticket.standing == Standing::Nothing && ticket.is_with_staff();
                 let is_news = !uncounted.was(&format!("outcome:{}", ticket.outcome()))
                     || !uncounted.was("asked")
-// What it is about may come only after the request for a person.
-|| ticket.standing == Standing::Nothing && ticket.is_with_staff();
+                    || awaits_its_subject;
                 if is_news
                     && !ticket.erased
                     && (ticket.standing != Standing::Nothing || ticket.handoff.is_some())

@@ -30,7 +30,18 @@ async fn a_lost_permission_is_shown_to_staff_and_holds_up_nobody_else() {
     let thread = discord.write("alice", support, "Hello").await;
     discord.post_with(&thread, "What can I help").await;
     let request = format!("post /channels/{thread}/messages");
-    discord.control("trouble", json!({"request": request, "times": 99, "status": 403, "code": 50013, "message": "Missing Permissions"})).await;
+    discord
+        .control(
+            "trouble",
+            json!({
+                "request": request,
+                "times": 99,
+                "status": 403,
+                "code": 50013,
+                "message": "Missing Permissions",
+            }),
+        )
+        .await;
     discord.write("alice", &thread, CLEAR).await;
     discord.post_with(&discord.write("bob", support, CLEAR).await, "Forgot password").await;
     discord.post_with(queue, "Missing Permissions").await;

@@ -111,7 +111,14 @@ async fn downtime_is_caught_up_in_order_and_a_deleted_thread_closes() {
     slack.send(json!({"type": "disconnect", "reason": "refresh_requested"}));
     eventually("a new socket", async || (slack.0.lock().sockets_opened > before).then_some(()))
         .await;
-    slack.deliver(slack::event(&json!({"type": "message", "subtype": "message_deleted", "channel": SUPPORT, "deleted_ts": thread}))).await;
+    slack
+        .deliver(slack::event(&json!({
+            "type": "message",
+            "subtype": "message_deleted",
+            "channel": SUPPORT,
+            "deleted_ts": thread,
+        })))
+        .await;
     assert_eq!(ticket_on(&card, &server).state().await["state"], "resolved");
 }
 
@@ -244,7 +251,14 @@ async fn an_edit_is_a_correction_and_a_deleted_message_leaves_no_trace() {
 
     let oops = slack.write("UALICE", SUPPORT, Some(&thread), "write to private@example.com").await;
     replied("Third.").await;
-    slack.deliver(slack::event(&json!({"type": "message", "subtype": "message_deleted", "channel": SUPPORT, "deleted_ts": oops}))).await;
+    slack
+        .deliver(slack::event(&json!({
+            "type": "message",
+            "subtype": "message_deleted",
+            "channel": SUPPORT,
+            "deleted_ts": oops,
+        })))
+        .await;
     slack.write("UALICE", SUPPORT, Some(&thread), "Any news?").await;
     slack.click("UALICE", &replied("Fourth.").await, "Talk to a human").await;
     let ticket = ticket_on(&slack.post_with(QUEUE, None, "Claim").await, &server);

@@ -352,17 +352,34 @@ impl Chat {
     /// Sends a PDF.
     pub async fn attach(&self, name: &str) {
         match &self.platform {
-Platform::Web { cookie } => {
-let request = browse(Method::POST, &format!("{}{}/files?name={name}", self.server.url, self.place), cookie);
-Response::of(request.body("%PDF-1.7\n")).await.expect(204);
-}
-Platform::Slack(slack) => {
-let mut message = slack.add("UALICE", self.within, Some(&self.place), "");
-message["files"] = json!([{"name": name, "url_private": format!("{}/file", slack.url())}]);
-slack.deliver(slack::event(&message)).await;
-}
-Platform::Discord(discord) => drop(discord.control("file", json!({"user": "alice", "channel": self.place, "name": name, "base64": PDF})).await),
-}
+            Platform::Web { cookie } => {
+                let request = browse(
+                    Method::POST,
+                    &format!("{}{}/files?name={name}", self.server.url, self.place),
+                    cookie,
+                );
+                Response::of(request.body("%PDF-1.7\n")).await.expect(204);
+            }
+            Platform::Slack(slack) => {
+                let mut message = slack.add("UALICE", self.within, Some(&self.place), "");
+                message["files"] =
+                    json!([{"name": name, "url_private": format!("{}/file", slack.url())}]);
+                slack.deliver(slack::event(&message)).await;
+            }
+            Platform::Discord(discord) => drop(
+                discord
+                    .control(
+                        "file",
+                        json!({
+                            "user": "alice",
+                            "channel": self.place,
+                            "name": name,
+                            "base64": PDF,
+                        }),
+                    )
+                    .await,
+            ),
+        }
     }
 
     /// The customer's copy.

@@ -67,7 +67,10 @@ impl Shared {
         let (mut path, mut sent) = (String::new(), vec![]);
         while sent.len() < MESSAGES_IN_A_TICKET {
             let number = self.sent.fetch_add(1, SeqCst);
-            let body = json!({"customer": number.to_string(), "text": format!("{CLEAR} m{}", ["x", "y"][number % 2].repeat(sent.len() + 1))});
+            let body = json!({
+                "customer": number.to_string(),
+                "text": format!("{CLEAR} m{}", ["x", "y"][number % 2].repeat(sent.len() + 1)),
+            });
             sent.push(text(&body["text"]).to_owned());
             let mut after = json!(1);
             match path.as_str() {

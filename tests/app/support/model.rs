@@ -60,7 +60,14 @@ pub fn call(name: &str, input: Value) -> Step {
 }
 
 pub fn calls<const N: usize>(calls: [(&str, Value); N]) -> Step {
-    let block = |(name, input)| json!({"type": "tool_use", "id": format!("t{}", uuid::Uuid::new_v4().simple()), "name": name, "input": input});
+    let block = |(name, input)| {
+        json!({
+            "type": "tool_use",
+            "id": format!("t{}", uuid::Uuid::new_v4().simple()),
+            "name": name,
+            "input": input,
+        })
+    };
     Step::Reply(calls.map(block).into(), "tool_use")
 }
 

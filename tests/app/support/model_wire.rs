@@ -99,8 +99,19 @@ fn anthropic(request: &Value, mut blocks: Vec<Value>, stop: &str) -> Vec<Value> 
     let clears = request["context_management"]["edits"][1]["trigger"]["value"]
         .as_u64()
         .is_some_and(|at| tokens(request) > at);
-    let applied = Vec::from_iter(clears.then(|| json!({"type": "clear_tool_uses_20250919", "cleared_tool_uses": 1, "cleared_input_tokens": 1})));
-    events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage, "context_management": {"applied_edits": applied}}));
+    let applied = Vec::from_iter(clears.then(|| {
+        json!({
+            "type": "clear_tool_uses_20250919",
+            "cleared_tool_uses": 1,
+            "cleared_input_tokens": 1,
+        })
+    }));
+    events.push(json!({
+        "type": "message_delta",
+        "delta": {"stop_reason": stop},
+        "usage": usage,
+        "context_management": {"applied_edits": applied},
+    }));
     events.push(json!({"type": "message_stop"}));
     events
 }

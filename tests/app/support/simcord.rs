@@ -89,7 +89,13 @@ impl Simcord {
     /// Picks a value in the menu with this prompt.
     pub async fn pick(&self, user: &str, message: &Value, prompt: &str, value: &str) {
         let menu = buttons(message).into_iter().find(|menu| menu["placeholder"] == prompt).unwrap();
-        let picked = json!({"user": user, "channel": message["channel_id"], "message": message["id"], "custom_id": menu["custom_id"], "values": [value]});
+        let picked = json!({
+            "user": user,
+            "channel": message["channel_id"],
+            "message": message["id"],
+            "custom_id": menu["custom_id"],
+            "values": [value],
+        });
         self.answer_to(self.control("click", picked).await).await;
     }
 
@@ -137,7 +143,12 @@ impl Simcord {
     pub async fn click(&self, user: &str, message: &Value, label: &str) -> Value {
         let button = buttons(message).into_iter().find(|button| button["label"] == label);
         let button = button.unwrap_or_else(|| panic!("no {label} in {message}"));
-        let click = json!({"user": user, "channel": message["channel_id"], "message": message["id"], "custom_id": button["custom_id"]});
+        let click = json!({
+            "user": user,
+            "channel": message["channel_id"],
+            "message": message["id"],
+            "custom_id": button["custom_id"],
+        });
         self.answer_to(self.control("click", click).await).await
     }
 
@@ -160,7 +171,12 @@ impl Simcord {
         } else {
             "baton"
         };
-        let given = json!({"user": user, "channel": channel, "name": name, "options": [{"type": 1, "name": verb, "options": arguments}]});
+        let given = json!({
+            "user": user,
+            "channel": channel,
+            "name": name,
+            "options": [{"type": 1, "name": verb, "options": arguments}],
+        });
         let registered = async || {
             Some(self.call(Method::POST, "/control/command", Some(given.clone())).await)
                 .filter(|r| r.status == 200)

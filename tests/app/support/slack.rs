@@ -106,7 +106,12 @@ impl Slack {
         let mut sent_on = 0;
         eventually("an acknowledgement", async || {
             if std::mem::replace(&mut sent_on, self.0.lock().sockets_opened) != sent_on {
-                self.send(json!({"envelope_id": id, "type": kind, "accepts_response_payload": payload["command"].is_string(), "payload": payload}));
+                self.send(json!({
+                    "envelope_id": id,
+                    "type": kind,
+                    "accepts_response_payload": payload["command"].is_string(),
+                    "payload": payload,
+                }));
             }
             self.0.lock().acknowledged.get(&id).cloned()
         })
@@ -114,7 +119,13 @@ impl Slack {
     }
 
     pub async fn command(&self, user: &str, typed: &str) -> String {
-        let given = json!({"command": "/baton", "text": typed, "user_id": user, "channel_id": SUPPORT, "trigger_id": uuid::Uuid::new_v4()});
+        let given = json!({
+            "command": "/baton",
+            "text": typed,
+            "user_id": user,
+            "channel_id": SUPPORT,
+            "trigger_id": uuid::Uuid::new_v4(),
+        });
         text(&self.deliver(given).await["text"]).to_owned()
     }
 
@@ -206,7 +217,14 @@ pub fn click(user: &str, message: &Value, label: &str) -> Value {
         .expect(label)
         .clone();
     action["action_ts"] = jiff::Timestamp::now().as_nanosecond().to_string().into();
-    json!({"type": "block_actions", "user": {"id": user, "team_id": team_of(user)}, "channel": {"id": message["channel"]}, "trigger_id": "1.2", "message": message, "actions": [action]})
+    json!({
+        "type": "block_actions",
+        "user": {"id": user, "team_id": team_of(user)},
+        "channel": {"id": message["channel"]},
+        "trigger_id": "1.2",
+        "message": message,
+        "actions": [action],
+    })
 }
 
 pub fn buttons(message: &Value) -> Vec<&Value> {

@@ -178,9 +178,10 @@ impl Workspace {
             });
             message
         };
-        Ok(
-            json!({"messages": found.iter().skip(from).take(PAGE).map(shown).collect::<Vec<_>>(), "response_metadata": {"next_cursor": next}}),
-        )
+        Ok(json!({
+            "messages": found.iter().skip(from).take(PAGE).map(shown).collect::<Vec<_>>(),
+            "response_metadata": {"next_cursor": next},
+        }))
     }
 
     fn check(&mut self, body: &Value, most_blocks: usize) -> Result<(), &'static str> {
