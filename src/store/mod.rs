@@ -92,7 +92,7 @@ impl Store {
         match &self.0 {
             _ if changes.0.is_empty() => Ok(Commit::Done),
             Backend::Sqlite(database) => database.commit(changes).await,
-            Backend::Postgres(pool) => postgres::commit(pool, changes).await,
+            Backend::Postgres(pool) => Box::pin(postgres::commit(pool, changes)).await,
         }
     }
 
@@ -111,7 +111,10 @@ impl Store {
     async fn all<T: Row>(&self, statement: Statement) -> anyhow::Result<Vec<T>> {
         Ok(match &self.0 {
             Backend::Sqlite(database) => statement.fetch(&mut *database.reader().await).await?,
-            Backend::Postgres(pool) => statement.fetch(&mut *pool.acquire().await?).await?,
+            // Boxed, or every waiting request and turn would hold room for opening a connection.
+            Backend::Postgres(pool) => {
+                statement.fetch(&mut *Box::pin(pool.acquire()).await?).await?
+            }
         })
     }
 

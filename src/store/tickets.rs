@@ -211,8 +211,9 @@ impl Store {
         after: Seq,
         limit: i64,
     ) -> anyhow::Result<Vec<Logged>> {
+        // With a bare parameter as its limit, SQLite would compile the query anew each time.
         self.logged(sql!(
-            "SELECT seq, at, body FROM events WHERE ticket = $1 AND seq > $2 ORDER BY seq LIMIT $3",
+            "SELECT seq, at, body FROM events WHERE ticket = $1 AND seq > $2 ORDER BY seq LIMIT 0 + $3",
             ticket,
             after,
             limit,

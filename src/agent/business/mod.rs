@@ -143,7 +143,7 @@ impl Business {
         }
         let result = match &tool.transport {
             Transport::Http(endpoint) => endpoint.call(&self.http, &call.arguments, headers).await,
-            Transport::Mcp(url) => mcp::call(url, call, headers).await,
+            Transport::Mcp(url) => Box::pin(mcp::call(url, call, headers)).await,
         };
         let tidy = |text: String| clip(&mask(&text), MAX_RESULT_CHARS);
         match result {
