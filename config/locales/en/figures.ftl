@@ -35,8 +35,8 @@ figure-cleared-means = Old tool results that were left out of the model's input.
 figure-compacted = Tokens compacted
 figure-compacted-means = How much shorter summaries made the history. Each later call saves as much again.
 figure-interval = { $low } to { $high }%, from { $reviews } reviews
-figure-too-few = Too few reviews: { $count } more are needed
-figure-open = may still fall: { $count } open
+figure-too-few = Too few reviews: { $count } more needed
+figure-open = may still change: { $count } open
 figure-slowest = nine in ten within { $time }
 
 breakdown-reason = Why handed off
