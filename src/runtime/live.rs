@@ -51,6 +51,16 @@ impl Registry {
     }
 }
 
+impl Live {
+    /// Sends readers to the database, without waking those who wait for a change.
+    pub fn forget(&self) {
+        self.committed.send_if_modified(|committed| {
+            *committed = None;
+            false
+        });
+    }
+}
+
 impl Drop for Live {
     fn drop(&mut self) {
         let mut entries = self.entries.lock();

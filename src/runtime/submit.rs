@@ -151,6 +151,8 @@ impl Runtime {
 
             let mut changes = Changes::default();
             if let Some(decision) = &decision {
+                // Readers can see the new rows before this task goes on, and must not then get the old ticket.
+                live.forget();
                 self.record(&mut changes, &before, decision, now)?;
                 if let Some(agent) = input.by_staff() {
                     changes.audit(&agent.name, (&input).into(), format!("ticket {id}"));

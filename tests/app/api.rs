@@ -207,3 +207,15 @@ async fn every_described_route_exists_and_needs_the_token() {
     let metrics = server.api.get("/metrics").await.expect(200);
     assert!(text(&metrics).contains("baton_events_total{kind=\"bot_replied\"} 1"));
 }
+
+#[tokio::test]
+async fn a_ticket_is_never_behind_a_message_that_was_read() {
+    let server = Setup::new(Database::Sqlite).await.set("BATON_LIMITS__ENABLED", false).start();
+    let customer = async |_| {
+        for _ in 0..25 {
+            let (ticket, _) = server.api.ask("Human please").await;
+            ticket.get("/handoff").await.expect(200);
+        }
+    };
+    join_all((0..16).map(customer)).await;
+}
