@@ -1,5 +1,6 @@
 //! `baton check`: tries everything that is configured, and says how to fix what fails.
 
+use anstream::println;
 use anyhow::{Context, ensure};
 
 use super::database;

@@ -1,5 +1,6 @@
 //! `baton demo`: serves a simulated month from a database of its own.
 
+use anstream::println;
 use jiff::Timestamp;
 
 use super::{database, serve};

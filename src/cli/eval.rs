@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use anstream::println;
 use anyhow::ensure;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;

@@ -2,6 +2,7 @@
 
 use std::{fs::OpenOptions, io::Write, path::Path};
 
+use anstream::println;
 use anyhow::Context;
 
 use crate::channel::{discord::PERMISSIONS, slack::MANIFEST};

@@ -17,6 +17,7 @@ use std::{
     process::ExitCode,
 };
 
+use anstream::println;
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use anstream::println;
+
 use super::{ACTOR, database};
 use crate::{
     agent::Engine,

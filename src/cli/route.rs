@@ -1,5 +1,6 @@
 //! `baton route`: says which rule a ticket would hit, and why the earlier ones do not.
 
+use anstream::println;
 use anyhow::{Context, ensure};
 use jiff::Timestamp;
 

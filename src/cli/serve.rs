@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
+use anstream::println;
 use anyhow::Context;
 use futures_util::future::OptionFuture;
 use jiff::Timestamp;
