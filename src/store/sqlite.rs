@@ -77,13 +77,18 @@ impl Database {
 async fn write_in_groups(mut connection: SqliteConnection, mut waiting: mpsc::Receiver<Write>) {
     let mut group = vec![];
     while waiting.recv_many(&mut group, GROUP_SIZE).await > 0 {
-        while !group.is_empty() {
+        let mut refused = vec![];
+        let outcome = loop {
             match write_group(&mut connection, &group).await {
-                Ok(None) => report(&mut group, || Ok(Commit::Done)),
-                Ok(Some((culprit, result))) => drop(group.remove(culprit).1.send(result)),
-                Err(error) => report(&mut group, || Err(anyhow!("could not commit: {error}"))),
+                Ok(Some((culprit, result))) => refused.push((group.remove(culprit).1, result)),
+                ended => break ended.map(|_| Commit::Done),
             }
-        }
+        };
+        let result =
+            || outcome.as_ref().copied().map_err(|error| anyhow!("could not commit: {error}"));
+        group.drain(..).for_each(|(_, waiter)| drop(waiter.send(result())));
+        // Only now, since what they conflict with may be in this group, and they will want to read it.
+        refused.into_iter().for_each(|(waiter, own)| drop(waiter.send(result().and(own))));
     }
 }
 
@@ -102,12 +107,6 @@ async fn write_group(
     }
     transaction.commit().await?;
     Ok(None)
-}
-
-fn report(group: &mut Vec<Write>, result: impl Fn() -> anyhow::Result<Commit>) {
-    for (_, waiter) in group.drain(..) {
-        waiter.send(result()).ok();
-    }
 }
 
 #[cfg(test)]

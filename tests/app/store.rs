@@ -12,6 +12,7 @@ use crate::support::{Database, Setup};
 on_both_databases!(
     a_conflict_undoes_its_own_writes_and_nobody_elses,
     a_lane_goes_out_in_order_under_a_fenced_lease,
+    whoever_loses_a_race_can_read_what_won,
 );
 
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
@@ -83,4 +84,17 @@ async fn a_lane_goes_out_in_order_under_a_fenced_lease(database: Database) {
     );
     assert_eq!(due(NOW).await, [second]);
     assert_eq!(store.previous_post(second).await.unwrap().as_deref(), Some("sent"));
+}
+
+async fn whoever_loses_a_race_can_read_what_won(database: Database) {
+    let setup = Setup::new(database).await;
+    let store = setup.store().await;
+    for _ in 0..10 {
+        let ticket = new_ticket();
+        let race = async |_| {
+            let _ = commit(&store, |changes| changes.insert_ticket(&ticket).unwrap()).await;
+            assert!(store.ticket(ticket.id).await.unwrap().is_some());
+        };
+        join_all((0..20).map(race)).await;
+    }
 }
