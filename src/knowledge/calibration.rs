@@ -92,8 +92,31 @@ impl Index {
         self.lessons.examples.iter().any(|example| example.text == text)
     }
 
-    /// The team's own examples, each searched for as if it and its copies had never been seen.
-    pub fn cross_validate(&self) -> Vec<Scored<'_>> {
+    /// How the present thresholds do on the team's own examples, and those that fit them. `escalate` is
+    /// the percentage of unanswerable questions that must not get an answer.
+    pub fn calibrate(&self, escalate: f32, method: String) -> Option<(Tally, Calibration)> {
+        let questions = Some(self.score_examples(self)).filter(|all| !all.is_empty())?;
+        let unanswerable: Vec<_> = questions
+            .iter()
+            .filter(|question| question.expect.is_none())
+            .map(|question| confidence(&question.hits))
+            .collect();
+        let mut thresholds = Thresholds::DEFAULT;
+        if unanswerable.len() >= ENOUGH {
+            thresholds.answer = to_answer_from(unanswerable, 1.0 - escalate / 100.0);
+        }
+        // Examples may paraphrase each other, while a new question is like none of them.
+        let untaught = Self { lessons: Default::default(), ..self.clone() };
+        thresholds.ask = to_ask_from(&questions).min(to_ask_from(&self.score_examples(&untaught)));
+        let tally = Tally::of(&questions, thresholds);
+        Some((
+            Tally::of(&questions, self.thresholds),
+            Calibration { method, escalate, thresholds, tally },
+        ))
+    }
+
+    /// Each is searched for in `index` as if it and its copies had never been seen.
+    fn score_examples<'a>(&'a self, index: &'a Self) -> Vec<Scored<'a>> {
         let usable = self.lessons.examples.iter().filter(|example| {
             example.customer.is_none()
                 && example.entry.as_ref().is_none_or(|id| self.public.get(id).is_some())
@@ -105,46 +128,29 @@ impl Index {
                     vector: example.vector.clone(),
                     unseen: true,
                 };
-                Scored { expect: example.entry.as_deref(), hits: self.rank(&query) }
+                Scored { expect: example.entry.as_deref(), hits: index.rank(&query) }
             })
             .collect()
     }
 }
 
 impl Calibration {
-    /// `escalate` is the percentage of unanswerable questions that must not get an answer.
-    pub fn fit(questions: &[Scored], escalate: f32, method: &str) -> Self {
-        let unanswerable: Vec<_> = questions
-            .iter()
-            .filter(|question| question.expect.is_none())
-            .map(|question| confidence(&question.hits))
-            .collect();
-        let findable = questions.iter().filter(|question| {
-            question.hits.iter().any(|hit| Some(hit.entry.id.as_str()) == question.expect)
-        });
-        let mut best: Vec<_> = findable.map(|question| question.hits[0].score).collect();
-        best.sort_by(f32::total_cmp);
-
-        let mut thresholds = Thresholds::DEFAULT;
-        if unanswerable.len() >= ENOUGH {
-            thresholds.answer = to_answer_from(unanswerable, 1.0 - escalate / 100.0);
-        }
-        if best.len() >= ENOUGH {
-            // The lowest of n scores is undercut by one new score in n + 1, so a small sample must go lower.
-            let rank = ASK_LOSS * (best.len() + 1) as f32;
-            thresholds.ask =
-                if rank >= 1.0 { best[rank as usize - 1] } else { best[0].min(thresholds.ask) };
-        }
-        Self {
-            method: method.to_owned(),
-            escalate,
-            thresholds,
-            tally: Tally::of(questions, thresholds),
-        }
-    }
-
     pub fn has_too_few_unanswerable(&self) -> bool {
         (self.tally.escalated.of as usize) < ENOUGH
+    }
+}
+
+fn to_ask_from(questions: &[Scored]) -> f32 {
+    let findable = questions.iter().filter(|question| {
+        question.hits.iter().any(|hit| Some(hit.entry.id.as_str()) == question.expect)
+    });
+    let mut best: Vec<_> = findable.map(|question| question.hits[0].score).collect();
+    best.sort_by(f32::total_cmp);
+    // The lowest of n scores is undercut by one new score in n + 1, so a small sample must go lower.
+    match (ASK_LOSS * (best.len() + 1) as f32) as usize {
+        _ if best.len() < ENOUGH => Thresholds::DEFAULT.ask,
+        0 => best[0].min(Thresholds::DEFAULT.ask),
+        rank => best[rank - 1],
     }
 }
 

@@ -71,15 +71,7 @@ impl Curator<'_> {
     /// What today's thresholds do with the team's examples, and new ones fitted to them. It stores nothing.
     pub async fn try_out(self, escalate: f32) -> anyhow::Result<Option<(Tally, Calibration)>> {
         let (index, method) = (self.library.index(), self.settings.knowledge.method().to_owned());
-        Ok(tokio::task::spawn_blocking(move || {
-            let questions =
-                Some(index.cross_validate()).filter(|questions| !questions.is_empty())?;
-            Some((
-                Tally::of(&questions, index.thresholds),
-                Calibration::fit(&questions, escalate, &method),
-            ))
-        })
-        .await?)
+        Ok(tokio::task::spawn_blocking(move || index.calibrate(escalate, method)).await?)
     }
 
     pub async fn adopt(self, by: &str, calibration: &Calibration) -> anyhow::Result<()> {
