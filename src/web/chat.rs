@@ -7,7 +7,7 @@ use axum::{
     Router,
     body::Bytes,
     extract::{ConnectInfo, DefaultBodyLimit, State, rejection::BytesRejection},
-    http::StatusCode,
+    http::{HeaderMap, StatusCode},
     response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
 };
@@ -15,6 +15,7 @@ use axum_extra::extract::CookieJar;
 use serde::Deserialize;
 
 use super::{
+    address,
     error::Reply,
     extract::{Form, Key, Query},
     live::{self, After},
@@ -143,12 +144,14 @@ struct Typed {
 async fn open(
     State(runtime): State<Runtime>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
     visitor: Visitor,
     key: Key,
     Form(typed): Form<Typed>,
 ) -> Reply<(CookieJar, Redirect)> {
     // Anyone can become a new visitor by dropping the cookie, so this limit goes by address.
-    runtime.admit(&Customer::new(Platform::Web, &peer.ip().to_string())?).await?;
+    let address = address::of_the_client(peer.ip(), &headers);
+    runtime.admit(&Customer::new(Platform::Web, &address.to_string())?).await?;
     let key = key.scoped(&visitor.customer);
     let mut said = memory::hear(&typed.text)?;
     said.language = said.language.or(visitor.language);

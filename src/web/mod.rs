@@ -1,5 +1,6 @@
 //! The HTTP API, the customer chat and the staff desk.
 
+mod address;
 mod api;
 mod chat;
 mod cookie;
