@@ -7,6 +7,8 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::ticket::Reason;
+
 const CONCEPTS: &str = include_str!("../../config/intents/concepts.txt");
 const WEIGHTS: &str = include_str!("../../config/intents/weights.tsv");
 /// How far apart two kinds of word can be, and still count as a pair.
@@ -20,6 +22,14 @@ const MAX_WORDS: usize = 48;
 pub struct Intent {
     pub wants_a_person: f32,
     pub is_angry: f32,
+}
+
+/// What the bot has for the customer.
+#[derive(Clone, Copy)]
+pub enum Offer {
+    Answer,
+    Guess,
+    Nothing,
 }
 
 impl Intent {
@@ -44,6 +54,18 @@ impl Intent {
             )
         });
         Self { wants_a_person, is_angry }
+    }
+
+    /// The better the bot could do by itself, the surer it must be that the customer wants something else.
+    pub fn outweighs(self, offer: Offer) -> Option<Reason> {
+        let (for_a_person, for_anger) = match offer {
+            Offer::Answer => (0.97, 0.97),
+            Offer::Guess => (0.7, 0.8),
+            Offer::Nothing => (0.6, 0.6),
+        };
+        (self.wants_a_person >= for_a_person)
+            .then_some(Reason::Requested)
+            .or((self.is_angry >= for_anger).then_some(Reason::Upset))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     follow_up::{self, Recalled},
     human_request::asks_for_a_human,
-    intent::Intent,
+    intent::{Intent, Offer},
     small_talk::{self, SmallTalk},
 };
 use crate::{
@@ -34,7 +34,7 @@ pub fn settle(index: &Index, ticket: &Ticket, unanswered: &[Logged]) -> Option<T
     }
     // After an answer that ends in a question of its own, "yes" is for that.
     let was_asked_if_solved = matches!(ticket.standing, Standing::Answered(_))
-        && !ticket.prompt.contains('?')
+        && !ticket.left_with_a_question
         && ticket.approvals.is_empty();
     if let ([only], true) = (&typed[..], was_asked_if_solved)
         && let Some(solved) = follow_up::verdict(only)
@@ -102,18 +102,14 @@ impl<'a> Turn<'a> {
         })
     }
 
-    /// The better the bot could do by itself, the surer it must be that the customer wants something else.
     fn needs_a_person(&self, query: &Query, verdict: &Verdict) -> Option<Reason> {
-        let Intent { wants_a_person, is_angry } =
-            Intent::of(&query.text, self.index.familiar_meaning(query).as_deref());
-        let (for_a_person, for_anger) = match verdict {
-            Verdict::Answer(_) => (0.97, 0.97),
-            Verdict::Ask(_) => (0.7, 0.8),
-            Verdict::Unknown => (0.6, 0.6),
-        };
-        (wants_a_person >= for_a_person)
-            .then_some(Reason::Requested)
-            .or((is_angry >= for_anger).then_some(Reason::Upset))
+        Intent::of(&query.text, self.index.familiar_meaning(query).as_deref()).outweighs(
+            match verdict {
+                Verdict::Answer(_) => Offer::Answer,
+                Verdict::Ask(_) => Offer::Guess,
+                Verdict::Unknown => Offer::Nothing,
+            },
+        )
     }
 
     async fn judge(&self, query: &Query) -> anyhow::Result<Verdict<'a>> {

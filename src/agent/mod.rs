@@ -7,6 +7,7 @@ mod citations;
 mod compaction;
 mod conversation;
 mod follow_up;
+mod gist;
 mod human_request;
 pub mod intent;
 mod job;
@@ -23,6 +24,7 @@ mod trial;
 
 use conversation::Conversation;
 pub use follow_up::{only_asks_for_news, verdict};
+pub use gist::gist;
 pub use human_request::asks_for_a_human;
 pub use job::{ContextChange, Job, Records, Thought};
 pub use local::chosen_entry;

@@ -106,6 +106,10 @@ fn outcome(call: &ToolCall, result: &ToolResult) -> String {
     }
 }
 
+pub fn file(name: &str, text: &str) -> String {
+    format!("<customer file={}>\n{}\n</customer>", json!(inert(name)), inert(text))
+}
+
 pub fn source(id: &str, title: &str, text: &str) -> String {
     let title =
         if title.is_empty() { String::new() } else { format!(" title={}", json!(inert(title))) };

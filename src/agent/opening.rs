@@ -1,6 +1,7 @@
 //! How a turn opens: the news, then the calls that the model would make first, already answered.
 //! That is what lets the common turn take one model call.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use super::{conversation::Conversation, narration, small_talk, tools};
@@ -8,13 +9,16 @@ use crate::{
     memory::{self, ROOT},
     model::{Block, Call, Role},
     ticket::{Event, Finding, Logged, Outcome, ToolResult},
-    wording::excerpt,
+    wording::{clip, excerpt},
 };
 
 /// Memory files are shown unasked while they fit in this, smallest first.
 const MEMORY_BYTES: usize = 8_000;
 const MEMORY_FILES: usize = 8;
 const SHOWN_QUERY_CHARS: usize = 80;
+/// Messages with files that the model has not seen, as when its history begins again.
+const EARLIER_UPLOADS: usize = 2;
+const TEXT_FILE_CHARS: usize = 20_000;
 
 impl Conversation<'_> {
     /// The results that the last reply's calls are still owed.
@@ -57,7 +61,14 @@ impl Conversation<'_> {
             _ => None,
         }));
         if with_files {
-            blocks.extend(self.files(self.job.unanswered(news)).await?);
+            let unanswered = self.job.unanswered(news);
+            let has_files = |logged: &&Logged| !logged.event.files().is_empty();
+            let answered = news[..news.len() - unanswered.len()].iter().filter(has_files);
+            let mut earlier: Vec<_> = answered.rev().take(EARLIER_UPLOADS).collect();
+            earlier.reverse();
+            for logged in earlier.into_iter().chain(unanswered) {
+                blocks.extend(self.files(&logged.event).await?);
+            }
         }
         self.history.push(Role::User, blocks);
 
@@ -97,13 +108,18 @@ impl Conversation<'_> {
         Ok(())
     }
 
-    async fn files(&self, unanswered: &[Logged]) -> anyhow::Result<Vec<Block>> {
+    async fn files(&self, event: &Event) -> anyhow::Result<Vec<Block>> {
         let mut blocks = vec![];
-        for Logged { event, .. } in unanswered {
-            let Event::CustomerWrote { files, .. } = event else { continue };
-            for (id, file) in files.iter().filter_map(|file| Some((file.id.as_ref()?, file))) {
-                let data = self.job.records.attachment(self.job.ticket.id, id).await?;
-                blocks.extend(data.and_then(|data| Block::file(&file.media_type, &data)));
+        for (id, file) in event.files().iter().filter_map(|file| Some((file.id.as_ref()?, file))) {
+            let Some(data) = self.job.records.attachment(self.job.ticket.id, id).await? else {
+                continue;
+            };
+            if file.media_type.starts_with("text/") {
+                let text = memory::mask(&String::from_utf8_lossy(&BASE64_STANDARD.decode(data)?));
+                blocks
+                    .push(Block::text(&narration::file(&file.name, &clip(&text, TEXT_FILE_CHARS))));
+            } else {
+                blocks.extend(Block::file(&file.media_type, &data));
             }
         }
         Ok(blocks)

@@ -128,6 +128,9 @@ pub async fn by_customer(
     key: String,
 ) -> Result<Response, Error> {
     let wording = ticket.map_or(ENGLISH, Wording::of);
+    if !matches!(verb, Verb::Memory | Verb::Forget) {
+        runtime.refuse_if_blocked(customer).await?;
+    }
     match (verb, ticket) {
         (Verb::Memory, _) => {
             let files = runtime.store.memory(customer).await?.into_iter().map(|(_, text)| text);

@@ -13,7 +13,7 @@ use crate::{
     config::{SupportChannel, Trigger},
     runtime::{Accepted, Error, MAX_FILE_BYTES, Opening, Runtime, Upload},
     store::Store,
-    ticket::{Customer, Input, Platform, Rejection, Text, Thread, Ticket, TicketId},
+    ticket::{Colleague, Customer, Input, Platform, Rejection, Text, Thread, Ticket, TicketId},
     wording::{ENGLISH, Wording},
 };
 
@@ -67,7 +67,8 @@ pub async fn in_channel(
         Trigger::Reaction => written.is_flagged(channel.emoji.as_deref()).await?,
         Trigger::Panel => false,
     };
-    if !called || thread.public && written.author().await?.agent.is_some() {
+    let may_follow_on = channel.trigger != Trigger::Panel && !written.is_chatter();
+    if !called && !may_follow_on {
         return Ok(());
     }
     let (customer, key) = (written.customer(), Some(written.key()));
@@ -84,10 +85,12 @@ pub async fn in_channel(
             recent && began_here || lives_here && (!began_here || ticket.is_with_staff());
         follows_on && !own_thread && !ticket.is_resolved() && ticket.shadow == written.in_shadow()
     };
+    let ongoing = runtime.store.tickets_of(&customer, RECENT).await?.into_iter().find(goes_on);
+    if !called && ongoing.is_none() || thread.public && written.author().await?.agent.is_some() {
+        return Ok(());
+    }
     let store = async {
-        if let Some(ticket) =
-            runtime.store.tickets_of(&customer, RECENT).await?.into_iter().find(goes_on)
-        {
+        if let Some(ticket) = ongoing {
             return runtime.write(ticket.id, upload(written).await?, key).await;
         }
         let (message, customer_name) = tokio::join!(upload(written), written.author_name());
@@ -124,11 +127,14 @@ pub async fn in_thread(
     if ticket.customer != customer {
         let author = written.author().await?;
         if author.is_colleague_in(&ticket) {
-            colleague =
-                Some(written.author_name().await.unwrap_or_else(|| author.user().to_owned()));
+            let name = written.author_name().await.unwrap_or_else(|| author.user().to_owned());
+            colleague = Some(Colleague { customer, name });
         } else {
             if let Some(agent) = author.agent {
-                let names = written.files().into_iter().map(|(name, _)| format!("\n[{name}]"));
+                let names = written
+                    .files()
+                    .into_iter()
+                    .map(|(name, _)| format!("\n[{}]", ENGLISH.file_not_kept(&name)));
                 let text = Text::new(
                     [written.text()].into_iter().chain(names).collect::<String>().trim(),
                 )?;

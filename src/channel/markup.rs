@@ -34,7 +34,7 @@ pub trait Markup {
     }
 }
 
-/// Both platforms write it the same way. Neither pings, as Baton sends it.
+/// Both platforms write it the same way. Slack pings whoever it names, if they can read the post.
 pub fn mention(user: &str) -> String {
     format!("<@{user}>")
 }

@@ -5,11 +5,12 @@ use jiff::{SignedDuration, Timestamp};
 use super::{
     markup::Markup,
     staff_post::{self, Links, StaffPost},
+    user_on,
 };
 use crate::{
     config::Settings,
     runtime::{News, Notice, Parcel, SendError},
-    ticket::Ticket,
+    ticket::{Event, Logged, Ticket},
 };
 
 type Sent<T> = Result<T, SendError>;
@@ -61,6 +62,13 @@ pub async fn post<S: StaffChannel>(
         true => platform.thread_link(ticket).await,
         false => None,
     };
+    // An owner who works here, and cannot read the thread, has no other way to hear of a reply.
+    if let Notice::Alert(Logged { event: Event::CustomerWrote { .. }, .. }) = notice
+        && (thread.is_some()
+            || ticket.assignee().and_then(|owner| user_on(S::PLATFORM, owner)).is_none())
+    {
+        return Ok(None);
+    }
     let queue = ticket.handoff.as_ref().map(|handoff| handoff.queue.as_str());
     let channel = settings.staff_channel(S::PLATFORM, queue).unwrap_or_default();
     let links = Links {

@@ -11,7 +11,7 @@ use crate::{
     handoff::{Background, Card},
     memory::PinnedFact,
     runtime::{News, Notice},
-    ticket::{Approval, Logged, Status, Ticket},
+    ticket::{Approval, Event, Logged, Status, Ticket},
     wording::{ENGLISH, clip, excerpt},
 };
 
@@ -89,7 +89,10 @@ fn alert<M: Markup>(ticket: &Ticket, logged: &Logged, links: &Links) -> StaffPos
         .map_or(Some(links.staff.clone()), |owner| user_on(M::PLATFORM, owner).map(mention));
     let whom =
         pings.clone().or_else(|| Some(M::escape(&ticket.assignee()?.name))).unwrap_or_default();
-    let what = ENGLISH.remark(&logged.event).unwrap_or_else(|| ENGLISH.say("remark-assigned"));
+    let what = match &logged.event {
+        Event::CustomerWrote { .. } => ENGLISH.say("remark-replied"),
+        event => ENGLISH.remark(event).unwrap_or_else(|| ENGLISH.say("remark-assigned")),
+    };
     StaffPost {
         key: format!("{}/{}", ticket.id, logged.seq),
         title: ENGLISH.fill("card-title", [("ticket", ticket.id.short().into())]),
@@ -138,9 +141,8 @@ fn card<M: Markup>(ticket: &Ticket, card: &Card, links: &Links, settings: &Setti
     if ticket.erased {
         return post;
     }
-    let owner = ticket
-        .assignee()
-        .map(|agent| user_on(M::PLATFORM, agent).map_or_else(|| M::escape(&agent.name), mention));
+    // Not a mention, which on Slack would ping.
+    let owner = ticket.assignee().map(|agent| M::escape(&agent.name));
     post.status = ENGLISH.card_status_naming(ticket, &owner.unwrap_or_default());
     post.body = format!(
         "{}\n{}\n\n{}",

@@ -4,10 +4,10 @@ use std::{collections::HashMap, ops::Range};
 
 use linkify::{LinkFinder, LinkKind};
 
-use super::{asked::Asked, names};
+use super::names;
 use crate::{
     pattern,
-    ticket::{Event, Fact, FactKind, Found, Logged},
+    ticket::{Asked, Event, Fact, FactKind, Found, Logged},
 };
 
 /// A pasted log can hold thousands; past this many they would bury the ones that matter.

@@ -1,6 +1,5 @@
 //! What Baton keeps of a customer's words, and what it refuses to keep.
 
-mod asked;
 mod facts;
 mod files;
 mod language;
@@ -15,8 +14,7 @@ pub use path::ROOT;
 pub use redact::without_personal_details;
 pub use secrets::mask;
 
-use crate::ticket::{Input, Rejection, Said, Text};
-use asked::Asked;
+use crate::ticket::{Asked, Input, Rejection, Said, Text};
 
 /// The only way in for a customer's text: checks its size, masks secrets and finds facts.
 pub fn hear(text: &str) -> Result<Said, Rejection> {
@@ -29,21 +27,23 @@ pub fn hear(text: &str) -> Result<Said, Rejection> {
     })
 }
 
-/// Hears a message again as the reply to `prompt`, which may show it to be a name or a secret.
-pub fn in_reply_to(prompt: &str, mut input: Input) -> Input {
-    let hear_again = |said: &mut Said, prompt: &str| {
-        let asked = Asked::in_words(prompt);
-        if asked != Asked::default() {
-            said.text = secrets::mask_reply(&said.text, asked);
-            said.facts = facts::extract(&said.text, asked);
-        }
-    };
+/// Hears a message again as the reply to what was asked, which may show it to be a name or a secret.
+pub fn hear_again(said: &mut Said, asked: Asked) {
+    if !asked.is_nothing() {
+        said.text = secrets::mask_reply(&said.text, asked);
+        said.facts = facts::extract(&said.text, asked);
+        said.asked = asked;
+    }
+}
+
+pub fn in_reply_to(asked: Asked, mut input: Input) -> Input {
     match &mut input {
-        Input::Message(said) => hear_again(said, prompt),
+        // An edit replies to whatever its original did.
+        Input::Message(said) if said.corrects.is_none() => hear_again(said, asked),
         Input::Answers { answers, .. } => answers
             .iter_mut()
             .filter(|(_, said)| said.typed)
-            .for_each(|(question, said)| hear_again(said, question)),
+            .for_each(|(question, said)| hear_again(said, Asked::in_words(question))),
         _ => {}
     }
     input
@@ -54,9 +54,8 @@ mod tests {
     use super::*;
 
     fn heard(prompt: &str, text: &str) -> String {
-        let Input::Message(said) = in_reply_to(prompt, Input::Message(hear(text).unwrap())) else {
-            unreachable!()
-        };
+        let mut said = hear(text).unwrap();
+        hear_again(&mut said, Asked::in_words(prompt));
         let facts = said.facts.iter().map(|fact| format!(" | {} {}", fact.kind, fact.text));
         format!("{}{}", if said.text == text { "" } else { &said.text }, facts.collect::<String>())
     }
@@ -116,7 +115,8 @@ mod tests {
             prompt in "(May I have your name|Your PIN|What is your password| and your account number|, please|[?.é ]){0,4}",
             text in r"a(my name is |Zoë |van |İ|7391|password is |[ ,.'’-]|\PC){0,16}"
         ) {
-            let Input::Message(said) = in_reply_to(&prompt, Input::Message(hear(&text).unwrap())) else { unreachable!() };
+            let mut said = hear(&text).unwrap();
+            hear_again(&mut said, Asked::in_words(&prompt));
             assert!(said.facts.iter().all(|fact| said.text.contains(&fact.text)));
         }
     }

@@ -1,9 +1,9 @@
 //! Takes what is one customer's own out of text that is to be reused for others.
 
-use super::{asked::Asked, facts, pinned};
+use super::{facts, pinned};
 use crate::{
     pattern,
-    ticket::{FactKind, Logged, Ticket},
+    ticket::{Asked, FactKind, Logged, Ticket},
 };
 
 const GAP: &str = "[…]";

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use regex::Captures;
 
-use super::{asked::Asked, facts, names};
-use crate::pattern;
+use super::{facts, names};
+use crate::{pattern, ticket::Asked};
 
 const HIDDEN: &str = "[hidden]";
 
@@ -41,6 +41,17 @@ pattern!(
     STATE_WORD = r"(?ix-u) ^(?: [a-z]+(?:ed|ing|ly|n't) | not|no|wrong|incorrect|correct|right|invalid|valid|lost
        |stolen|gone|reset|fine|ok|okay|weak|strong|long|short|broken|forgotten|old|new|safe|secure
        |empty|blank|different|case-sensitive|unknown|sent|set|bad|good|what|how|why|it|that|this|i|either|maybe|probably )!*$"
+);
+
+pattern!(
+    /// A password of several words, to the end of its clause.
+    PHRASE = r"(?i)^(?<words>[^\s.,;!?()]+(?: [^\s.,;!?()]+){1,7}?)(?:[.,;!?)]?(?:\n|$)|[.,;!?)] | (?:and|but)\b)"
+);
+pattern!(
+    /// Words that make a clause a remark about the password.
+    GRAMMAR_WORD = r"(?ix-u) ^(?: an?|the|too|very|so|still|now|also|just|always|never|already|being|about|same|case|at|in|on|of|for|to
+       |from|with|as|by|if|when|because|since|my|your|is|was|are|one|only|all|less|more|over|under|like
+       |up|out|due|please|not|no|and|but|i|it|again )$"
 );
 
 pattern!(
@@ -99,12 +110,30 @@ fn mask_announced(text: &str) -> String {
     {
         // A value that is no secret may itself be the next announcement.
         from = value.start();
-        if is_secret(&found) {
-            masked.extend([&text[copied..value.start()], HIDDEN]);
-            (copied, from) = (value.end(), value.end());
+        let length = passphrase(&found, &text[from..]).or(is_secret(&found).then_some(value.len()));
+        if let Some(length) = length {
+            masked.extend([&text[copied..from], HIDDEN]);
+            from += length;
+            copied = from;
         }
     }
     masked + &text[copied..]
+}
+
+/// Its length, if `rest` begins with one.
+fn passphrase(found: &Captures, rest: &str) -> Option<usize> {
+    let is_announced = found["name"].to_lowercase().starts_with("pass")
+        && !["", "to"].contains(&found["link"].trim());
+    let phrase = PHRASE
+        .captures(rest)
+        .filter(|_| is_announced && !rest.starts_with(['"', '[']))?
+        .name("words")?;
+    let words = || phrase.as_str().split(' ');
+    // One such word can be chance in a long phrase, as in "correct horse battery staple".
+    let is_a_remark = words().any(|word| GRAMMAR_WORD.is_match(word))
+        || words().filter(|word| STATE_WORD.is_match(word)).count()
+            > usize::from(words().count() > 3);
+    (!is_a_remark).then_some(phrase.len())
 }
 
 fn is_secret(found: &Captures) -> bool {
@@ -193,6 +222,12 @@ mod tests {
             ),
             ("my pw's Blue99sky, PIN - 4455", "my pw's [hidden], PIN - [hidden]"),
             ("the code you sent is 483920", "the code you sent is [hidden]"),
+            ("my password is blue sky tree", "my password is [hidden]"),
+            ("Password: Blue99 sky. Help!", "Password: [hidden]. Help!"),
+            (
+                "my passphrase is correct horse battery staple but it fails",
+                "my passphrase is [hidden] but it fails",
+            ),
             ("My PIN is 0314", "My PIN is [hidden]"),
             ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
             (&format!("it is {key}!"), "it is [hidden]!"),
@@ -212,6 +247,12 @@ mod tests {
             "the password was rejected",
             "Forgot password: how do I reset it?",
             "password reset please",
+            "my password is too short",
+            "my password is getting rejected",
+            "my password was changed by someone else",
+            "my password is working fine again today",
+            "Forgot password: what should I do now",
+            "my password is wrong and I cannot log in",
             "I need my password to log in",
             "my password's not working",
             "an enamel pin 20mm wide",

@@ -7,7 +7,7 @@ use super::{Accepted, Error, Runtime};
 use crate::{
     memory,
     store::Changes,
-    ticket::{Attachment, Input, Rejection, Said, TicketId},
+    ticket::{Attachment, Colleague, Input, Rejection, Said, TicketId},
     wording::{ENGLISH, excerpt},
 };
 
@@ -29,10 +29,8 @@ impl Upload {
             let name = memory::mask(&excerpt(&name, MAX_NAME_CHARS));
             let label = if bytes.is_some() { name.clone() } else { ENGLISH.file_not_kept(&name) };
             text = format!("{text}\n[{label}]").trim_start().to_owned();
-            let media_type = bytes
-                .as_deref()
-                .and_then(infer::get)
-                .map_or("application/octet-stream", |kind| kind.mime_type());
+            let media_type =
+                bytes.as_deref().and_then(media_type).unwrap_or("application/octet-stream");
             let content = bytes
                 .map(|bytes| (Uuid::new_v4().simple().to_string(), BASE64_STANDARD.encode(bytes)));
             attachments.push(Attachment {
@@ -50,14 +48,20 @@ impl Upload {
         self
     }
 
-    pub fn by_colleague(mut self, name: Option<String>) -> Self {
-        self.said.colleague = name;
+    pub fn by_colleague(mut self, colleague: Option<Colleague>) -> Self {
+        self.said.colleague = colleague;
         self
     }
 
     pub(super) fn store(&self, ticket: TicketId, changes: &mut Changes) {
         self.contents.iter().for_each(|(id, base64)| changes.attach(ticket, id, base64));
     }
+}
+
+fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    infer::get(bytes)
+        .map(|kind| kind.mime_type())
+        .or(str::from_utf8(bytes).ok().map(|_| "text/plain"))
 }
 
 impl From<Said> for Upload {

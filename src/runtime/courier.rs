@@ -64,7 +64,7 @@ pub struct News {
 pub enum Notice {
     Card(Box<Card>),
     Approval(Approval),
-    /// An event that someone must act on now: an assignment, or a target at risk.
+    /// An event that someone must act on now: an assignment, a customer's reply, or a target at risk.
     Alert(Logged),
     /// What the bot would have said, in shadow mode.
     Draft {

@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use super::{Courier, Error, Notice, Parcel, Runtime, SendError};
 use crate::{
     store::{Changes, Commit, Delivery, Lane},
-    ticket::{Event, Input, Platform, Seq, Ticket},
+    ticket::{Closer, Event, Input, Platform, Seq, Ticket},
 };
 
 const POLL: Duration = Duration::from_millis(500);
@@ -112,7 +112,8 @@ impl Runtime {
                 asked.map(|asked| Notice::Draft { asked, reply: logged })
             }
             Event::Claimed { ref agent } if ticket.assignee() != Some(agent) => None,
-            Event::Claimed { .. }
+            Event::CustomerWrote { .. }
+            | Event::Claimed { .. }
             | Event::Released { .. }
             | Event::NearlyDue
             | Event::MissedTarget { .. } => ticket.is_with_staff().then_some(Notice::Alert(logged)),
@@ -143,14 +144,24 @@ impl Runtime {
         let Some(logged) = events.next().filter(|_| parcel.ticket.thread.is_some()) else {
             return Ok(None);
         };
-        let overtaken =
-            events.any(|later| matches!(later.event, Event::AgentReplied { in_thread: true, .. }));
-        match logged.event {
-            Event::BotReplied { .. } if overtaken => Err(SendError::Refused(
+        let is_about_silence =
+            matches!(logged.event, Event::Reminded | Event::Resolved { by: Closer::Idleness, .. });
+        let is_a_reply = matches!(logged.event, Event::BotReplied { .. } | Event::HandedOff { .. });
+        let was_followed_by =
+            |is_it: fn(&Event) -> bool| events.as_slice().iter().any(|later| is_it(&later.event));
+        let staff_wrote =
+            was_followed_by(|event| matches!(event, Event::AgentReplied { in_thread: true, .. }));
+        let customer_wrote = was_followed_by(|event| matches!(event, Event::CustomerWrote { .. }));
+        if is_about_silence && (staff_wrote || customer_wrote) {
+            Ok(None)
+        } else if is_a_reply && staff_wrote {
+            Err(SendError::Refused(
                 "staff had replied before the bot's message could be sent".into(),
-            )),
-            Event::BotReplied { .. } if behind => Err(SendError::Wait(POLL)),
-            _ => courier.post(&parcel, &logged).await,
+            ))
+        } else if (is_about_silence || is_a_reply) && behind {
+            Err(SendError::Wait(POLL))
+        } else {
+            courier.post(&parcel, &logged).await
         }
     }
 

@@ -1,6 +1,6 @@
 //! Exporting and erasing a customer, and erasing old tickets.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Runtime;
 use crate::{
     store::Changes,
-    ticket::{Customer, Event, Input, Ticket},
+    ticket::{Customer, Input, Logged, Ticket, TicketId},
 };
 
 const BATCH: i64 = 256;
@@ -29,25 +29,17 @@ impl Runtime {
     pub async fn export(&self, by: &str, customer: &Customer) -> anyhow::Result<Value> {
         let mut tickets = vec![];
         for ticket in self.store.tickets_of(customer, i64::MAX).await? {
-            let (mut events, mut files) = (vec![], vec![]);
-            for logged in self.store.log(ticket.id).await? {
-                if let Event::CustomerWrote { files: sent, .. } = &logged.event {
-                    for (name, id) in
-                        sent.iter().filter_map(|file| Some((&file.name, file.id.as_ref()?)))
-                    {
-                        files.push(json!({
-                            "id": id,
-                            "name": name,
-                            "base64": self.store.attachment(ticket.id, id).await?,
-                        }));
-                    }
-                }
-                events.push(json!({"seq": logged.seq, "at": logged.at, "event": logged.event}));
-            }
+            let (events, files) =
+                self.exported(ticket.id, self.store.log(ticket.id).await?).await?;
             tickets.push(json!({
                 "id": ticket.id, "opened_at": ticket.opened_at, "name": ticket.customer_name, "account": ticket.account,
                 "outcome": ticket.outcome(), "events": events, "files": files,
             }));
+        }
+        for (id, logged) in self.store.written_as_a_colleague(customer).await? {
+            let (events, files) = self.exported(id, vec![logged]).await?;
+            tickets
+                .push(json!({"id": id, "as_a_colleague": true, "events": events, "files": files}));
         }
         let memory = self
             .store
@@ -66,12 +58,31 @@ impl Runtime {
         }))
     }
 
+    /// The events, and the files that they brought.
+    async fn exported(&self, ticket: TicketId, log: Vec<Logged>) -> anyhow::Result<(Value, Value)> {
+        let mut files = vec![];
+        for file in log.iter().flat_map(|logged| logged.event.files()) {
+            let Some(id) = &file.id else { continue };
+            let base64 = self.store.attachment(ticket, id).await?;
+            files.push(json!({"id": id, "name": file.name, "base64": base64}));
+        }
+        let events = log
+            .iter()
+            .map(|Logged { seq, at, event }| json!({"seq": seq, "at": at, "event": event}));
+        Ok((events.collect(), files.into()))
+    }
+
     /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.
     pub async fn erase(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
         let (mut erased, pseudonym) = (0, self.pseudonym(customer).await?);
         while let tickets @ [_, ..] = &self.store.tickets_of(customer, BATCH).await?[..] {
             self.submit_to_all(tickets, Input::Erase).await?;
             erased += tickets.len();
+        }
+        let mut others = HashSet::new();
+        for (id, logged) in self.store.written_as_a_colleague(customer).await? {
+            self.retract_event(id, logged.seq, None).await?;
+            erased += usize::from(others.insert(id));
         }
         let mut changes = Changes::default();
         changes.forget_spending(customer);

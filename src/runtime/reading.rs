@@ -8,7 +8,7 @@ use super::{Error, Runtime, live::Live};
 use crate::{
     handoff::{Background, Card},
     store::Stored,
-    ticket::{Seq, Ticket, TicketId},
+    ticket::{Rejection, Seq, Ticket, TicketId},
     wording::{Message, Wording},
 };
 
@@ -60,8 +60,9 @@ impl Runtime {
         Watch { runtime: self.clone(), changes: Changes::Any(self.any_change.subscribe()) }
     }
 
+    /// Always from the database, where a command beside the server may have erased it.
     pub async fn ticket(&self, id: TicketId) -> Result<Ticket, Error> {
-        Ok(self.current(&self.live.hold(id), id).await?.ticket.clone())
+        Ok(self.store.ticket(id).await?.ok_or(Rejection::UnknownTicket)?.ticket)
     }
 
     pub async fn card(&self, ticket: &Ticket) -> anyhow::Result<Option<Card>> {

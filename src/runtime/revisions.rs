@@ -4,7 +4,7 @@ use super::{Error, Runtime, passes};
 use crate::{
     memory,
     store::Receipt,
-    ticket::{Event, Input, Retraction, Said},
+    ticket::{Event, Input, Retraction, Said, Seq, TicketId},
 };
 
 impl Runtime {
@@ -13,20 +13,22 @@ impl Runtime {
         let Some(Receipt { ticket, seq: Ok(seq) }) = self.store.receipt(key).await? else {
             return Ok(());
         };
-        let (said, log) =
+        let (mut said, log) =
             (memory::hear(text)?, self.store.events(ticket, seq - 1, i64::MAX).await?);
         let latest = log.iter().rev().find_map(|logged| match &logged.event {
-            Event::CustomerWrote { text, corrects, colleague, .. }
+            Event::CustomerWrote { text, corrects, colleague, asked, .. }
                 if corrects.unwrap_or(logged.seq) == seq =>
             {
-                Some((logged.seq, text, colleague.clone()))
+                Some((logged.seq, text, colleague.clone(), *asked))
             }
             _ => None,
         });
+        let Some((latest, before, colleague, asked)) = latest else { return Ok(()) };
+        memory::hear_again(&mut said, asked);
         // Platforms also report an edit when only a link's preview has loaded.
-        let Some((latest, _, colleague)) = latest.filter(|(_, text, _)| **text != said.text) else {
+        if *before == said.text {
             return Ok(());
-        };
+        }
         if !self.ticket(ticket).await?.is_resolved() {
             let key = format!("{key}:{latest}:{}", passes::hash(&said.text));
             self.submit(
@@ -43,10 +45,16 @@ impl Runtime {
         let Some(Receipt { ticket, seq: Ok(seq) }) = self.store.receipt(key).await? else {
             return Ok(());
         };
-        let ticket = self.ticket(ticket).await?;
-        let retraction = Retraction::of(seq, &ticket, &self.store.log(ticket.id).await?);
-        self.submit(ticket.id, Input::Retract(retraction), Some(format!("{key}:deleted")))
-            .await
-            .map(drop)
+        self.retract_event(ticket, seq, Some(format!("{key}:deleted"))).await
+    }
+
+    pub(super) async fn retract_event(
+        &self,
+        id: TicketId,
+        seq: Seq,
+        key: Option<String>,
+    ) -> Result<(), Error> {
+        let retraction = Retraction::of(seq, &self.ticket(id).await?, &self.store.log(id).await?);
+        self.submit(id, Input::Retract(retraction), key).await.map(drop)
     }
 }

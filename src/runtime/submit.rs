@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::{Error, Runtime, Upload, live::Live};
 use crate::{
-    memory,
+    agent, memory,
     store::{Changes, Commit, Delivery, Lane, Receipt, Stored},
     ticket::{
         Account, Customer, Decision, Effect, Event, Input, Platform, Rejection, Said, Seq, Thread,
@@ -112,10 +112,13 @@ impl Runtime {
         &self,
         id: TicketId,
         new: Option<Ticket>,
-        input: Input,
+        mut input: Input,
         key: Option<&str>,
         alongside: Alongside<'_>,
     ) -> Result<Accepted, Error> {
+        if let Input::Message(said) = &mut input {
+            said.gist = agent::gist(&said.text);
+        }
         let live = self.live.hold(id);
         let _writing = live.writing.lock().await;
         let mut opened = new.map(|ticket| Arc::new(Stored { ticket, version: UNSAVED }));
@@ -130,16 +133,18 @@ impl Runtime {
                 Some(unsaved) => unsaved,
                 None => self.current(&live, id).await?,
             };
+            let author =
+                input.by_colleague().map_or(&before.ticket.customer, |other| &other.customer);
             if input.is_from_the_customer() {
-                self.refuse_if_blocked(&before.ticket.customer).await?;
+                self.refuse_if_blocked(author).await?;
             }
             if matches!(input, Input::Message(_)) && !std::mem::replace(&mut admitted, true) {
-                self.admit_message(&before.ticket.customer, before.version == UNSAVED).await?;
+                self.admit_message(author, before.version == UNSAVED).await?;
             }
             let now = Timestamp::now();
             let decision = decide(
                 &before.ticket,
-                memory::in_reply_to(&before.ticket.prompt, input.clone()),
+                memory::in_reply_to(before.ticket.asked, input.clone()),
                 &self.rules,
                 now,
             );

@@ -44,7 +44,7 @@ impl Runtime {
         Ok(())
     }
 
-    pub(super) async fn refuse_if_blocked(&self, customer: &Customer) -> Result<(), Rejection> {
+    pub async fn refuse_if_blocked(&self, customer: &Customer) -> Result<(), Rejection> {
         if self.is_on(Switch::Block(customer)).await { Err(Rejection::Blocked) } else { Ok(()) }
     }
 

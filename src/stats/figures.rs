@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Accuracy, Counters, Counts};
+use super::{Accuracy, Counters, Counts, Filter};
 use crate::{rate::Estimate, wording::ENGLISH};
 
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
@@ -35,7 +35,20 @@ pub enum Unit {
     Count,
 }
 
-pub fn of(counters: &Counters) -> Vec<Figure> {
+/// A queue has only tickets that were handed off, which alone say nothing of these.
+const OF_THE_BOT: [&str; 7] =
+    ["deflected", "assumed", "accuracy", "escalated", "abandoned", "withdrawn", "cost_per_fix"];
+
+pub fn of(counters: &Counters, filter: &Filter) -> Vec<Figure> {
+    let for_the_filter =
+        |figure: Figure| match filter.queue.is_some() && OF_THE_BOT.contains(&figure.id) {
+            true => Figure { value: None, low: None, high: None, remark: String::new(), ..figure },
+            false => figure,
+        };
+    unfiltered(counters).into_iter().map(for_the_filter).collect()
+}
+
+fn unfiltered(counters: &Counters) -> Vec<Figure> {
     let (counts, reviews) = (Counts::of(counters), Accuracy::of(counters));
     let figure = |id, unit, behind, value: Option<f64>| Figure {
         id,

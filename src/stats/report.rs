@@ -80,7 +80,7 @@ impl Report {
     }
 
     pub fn figures(&self) -> Vec<Figure> {
-        figures::of(&self.total)
+        figures::of(&self.total, &self.filter)
     }
 
     /// The largest first, but for scores.
@@ -147,8 +147,9 @@ impl Report {
                     csv.serialize((&period, kind, as_text(name), tickets, "", ""))
                 })?;
             }
-            for Figure { id, value, low, high, .. } in
-                figures::of(counters).into_iter().filter(|figure| figure.value.is_some())
+            for Figure { id, value, low, high, .. } in figures::of(counters, &self.filter)
+                .into_iter()
+                .filter(|figure| figure.value.is_some())
             {
                 csv.serialize((&period, id, "", value, low, high))?;
             }

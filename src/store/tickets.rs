@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::{
     Changes, Store,
+    queues::containing,
     sql::{Statement, Value, sql},
 };
 use crate::ticket::{Customer, Event, Handoff, Logged, Platform, Seq, Ticket, TicketId};
@@ -223,6 +224,32 @@ impl Store {
 
     pub async fn log(&self, ticket: TicketId) -> anyhow::Result<Vec<Logged>> {
         self.events(ticket, 0, i64::MAX).await
+    }
+
+    /// What they wrote in others' tickets.
+    pub async fn written_as_a_colleague(
+        &self,
+        customer: &Customer,
+    ) -> anyhow::Result<Vec<(TicketId, Logged)>> {
+        let query = sql!(
+            r#"SELECT ticket, seq FROM events WHERE body LIKE $1 ESCAPE '!' AND ticket IN (
+                 SELECT id FROM tickets WHERE state LIKE '%"shared_with_colleagues":true%')"#,
+            containing(&format!(
+                r#""colleague":{{"customer":{}"#,
+                serde_json::to_string(customer)?
+            )),
+        );
+        let mut written = vec![];
+        // Only Slack has shared channels, and the query reads every ticket.
+        if customer.platform == Platform::Slack {
+            for (id, seq) in self.all::<(String, Seq)>(query).await? {
+                let id = TicketId(id.parse()?);
+                written.extend(
+                    self.events(id, seq - 1, 1).await?.into_iter().map(|logged| (id, logged)),
+                );
+            }
+        }
+        Ok(written)
     }
 
     pub(super) async fn tickets(&self, query: Statement) -> anyhow::Result<Vec<Ticket>> {

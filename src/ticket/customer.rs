@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Account, Answer, BotState, Closer, Event, Fact, Found, Meaning, Outcome, Question, Reason,
-    Rejection, SCORES, Said, Seq, Standing, Status, Thread, decide::Step,
+    Account, Answer, BotState, Closer, Effect, Event, Fact, Found, Meaning, Outcome, Question,
+    Reason, Rejection, Reply, SCORES, Said, Seq, Standing, Status, Thread, decide::Step,
 };
 
-const SUBJECT_CHARS: usize = 120;
 const MAX_UNHELPFUL_ANSWERS: u8 = 2;
 
 impl Step<'_> {
@@ -24,7 +23,7 @@ impl Step<'_> {
             return self.score(score);
         }
         self.ticket.heard_at = said.posted_at.unwrap_or(self.now);
-        self.ticket.customer_spoke_last = true;
+        let breaks_a_silence = !std::mem::replace(&mut self.ticket.customer_spoke_last, true);
         self.ticket.shared_with_colleagues |= said.colleague.is_some();
         if let Some(open) = self.ticket.open_question()
             && let [question] = open.questions.as_slice()
@@ -40,20 +39,7 @@ impl Step<'_> {
         if let Some(language) = said.language {
             self.ticket.language = Some(language.to_owned());
         }
-        let only_small_talk_so_far = self.ticket.standing == Standing::Nothing
-            && self.ticket.bot().is_some_and(|bot| bot.turn.is_none());
-        let only_asked_for_a_person = self.ticket.standing == Standing::Nothing
-            && self.ticket.subject.split(' ').count() <= 5
-            && said.text.len() > self.ticket.subject.len()
-            && self
-                .ticket
-                .handoff
-                .as_ref()
-                .is_some_and(|handoff| handoff.reason == Reason::Requested && !handoff.pressed);
-        if only_small_talk_so_far || only_asked_for_a_person && self.ticket.status == Status::Queued
-        {
-            self.ticket.subject = subject_of(&said.text);
-        }
+        self.note_subject(&said);
         let route = self.route_by_the_rules();
         let needs_a_person = self.note_topics(&said.text);
         let seq = self.log(Event::CustomerWrote {
@@ -61,10 +47,14 @@ impl Step<'_> {
             files: said.files,
             corrects: said.corrects,
             colleague: said.colleague,
+            asked: said.asked,
         });
         self.pin(seq, said.facts);
         self.reopen();
         self.expect_a_reply();
+        if breaks_a_silence && self.ticket.assignee().is_some() && !self.ticket.is_public() {
+            self.effects.push(Effect::TellStaff(seq));
+        }
         self.start_turn_or_hand_off(needs_a_person);
         self.press();
         self.reroute(route)
@@ -218,8 +208,13 @@ impl Step<'_> {
     pub(super) fn go_private(&mut self) -> Result<(), Rejection> {
         let public =
             self.ticket.thread.take_if(|thread| thread.public).ok_or(Rejection::AlreadyPrivate)?;
-        self.ticket.thread = Some(Thread::private_in(public.channel));
+        self.ticket.thread = Some(Thread::private_in(public.channel.clone()));
+        self.ticket.left_thread = Some(public);
         self.log(Event::WentPrivate);
+        if let Some(open) = self.ticket.open_question() {
+            self.say(Reply { questions: open.questions.clone(), ..Reply::default() }, false);
+            self.ticket.handled = self.ticket.seq;
+        }
         self.restart_model();
         Ok(())
     }
@@ -231,6 +226,11 @@ impl Step<'_> {
             self.find_a_new_home();
             self.log(Event::Reopened);
             if let Some(agent) = followed_up_by {
+                // Staff go on where they left off, so it is no new hand-off.
+                if let Some(handoff) = &mut self.ticket.handoff {
+                    (handoff.target, self.ticket.record.excused) = (None, false);
+                    self.ticket.status = Status::Queued;
+                }
                 self.take_over(agent);
             }
         }
@@ -253,13 +253,11 @@ impl Step<'_> {
 fn answer_to(question: &Question, said: Said) -> Answer {
     let meaning = question.choice(&said.text).map(|choice| choice.meaning.clone());
     let facts = if meaning.is_none() { said.facts } else { vec![] };
-    Answer { question: question.text.clone(), text: said.text, meaning, facts }
-}
-
-pub(super) fn subject_of(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(SUBJECT_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
+    Answer {
+        question: question.text.clone(),
+        text: said.text,
+        meaning,
+        facts,
+        colleague: said.colleague,
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Closer, Event, Input, Logged, Outcome, Policy, Reason, Rejection, Seq, Standing, Status, Ticket,
+    Asked, Closer, Event, Input, Logged, Outcome, Policy, Reason, Rejection, Seq, Standing, Status,
+    Ticket, asked::ends_in_a_question,
 };
 
 /// The settings that the rules depend on.
@@ -148,11 +149,9 @@ impl Step<'_> {
 
     /// What follows one message of ours without a reply in between adds to it.
     pub fn prompt_with(&mut self, text: &str) {
-        const KEPT_BYTES: usize = 200;
         let adds = !std::mem::take(&mut self.ticket.customer_spoke_last);
-        let whole = if adds { format!("{} {text}", self.ticket.prompt) } else { text.to_owned() };
-        self.ticket.prompt =
-            whole[whole.ceil_char_boundary(whole.len().saturating_sub(KEPT_BYTES))..].to_owned();
+        self.ticket.asked = if adds { self.ticket.asked } else { Asked::default() }.and(text);
+        self.ticket.left_with_a_question = ends_in_a_question(text);
     }
 
     /// Whether this is the first thing that the bot says.

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, ChecklistStep, Found, Meaning, Outcome, Reason, Reply, Seq, Spend, ToolCall, ToolResult,
-    Wait,
+    Agent, Asked, ChecklistStep, Colleague, Found, Meaning, Outcome, Reason, Reply, Seq, Spend,
+    ToolCall, ToolResult, Wait,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,9 +26,11 @@ pub enum Event {
         /// The earlier message that this is an edit of.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         corrects: Option<Seq>,
-        /// The name of the customer's colleague, if one wrote it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        colleague: Option<String>,
+        colleague: Option<Colleague>,
+        /// What it was heard as the reply to.
+        #[serde(default, skip_serializing_if = "Asked::is_nothing")]
+        asked: Asked,
     },
     CustomerChose {
         question: Seq,
@@ -155,6 +157,8 @@ pub struct Answer {
     /// Held until every question is answered and there is a message to pin them to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<Found>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colleague: Option<Colleague>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -215,6 +219,13 @@ impl Event {
             Self::BotReplied { reply, .. } => Some(reply),
             Self::HandedOff { reply, .. } => reply.as_ref(),
             _ => None,
+        }
+    }
+
+    pub fn files(&self) -> &[Attachment] {
+        match self {
+            Self::CustomerWrote { files, .. } => files,
+            _ => &[],
         }
     }
 

@@ -95,6 +95,13 @@ impl fmt::Display for Customer {
     }
 }
 
+/// Someone of the customer's own organisation, who writes in their ticket.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Colleague {
+    pub customer: Customer,
+    pub name: String,
+}
+
 /// Who the customer is to the team, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {

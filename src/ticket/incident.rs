@@ -13,7 +13,8 @@ impl Step<'_> {
         if self.ticket.bot().is_some()
             || self.ticket.status == Status::Queued && only_lacked_an_answer
         {
-            self.ticket.status = Status::Bot(BotState::default());
+            let repeated = self.ticket.bot().map(|bot| bot.repeated).unwrap_or_default();
+            self.ticket.status = Status::Bot(BotState { repeated, ..BotState::default() });
             self.ticket.standing = Standing::Unanswered;
             self.ticket.record.excused = true;
         }

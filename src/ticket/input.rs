@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Account, Agent, Attachment, Epoch, FactKind, Finding, Outcome, Priority, Reason, Rejection,
-    Reply, Retraction, Seq, Spend, Thread, TicketId, ToolResult,
+    Account, Agent, Asked, Attachment, Colleague, Epoch, FactKind, Finding, Gist, Outcome,
+    Priority, Reason, Rejection, Reply, Retraction, Seq, Spend, Thread, TicketId, ToolResult,
 };
 
 pub const SCORES: std::ops::RangeInclusive<u8> = 1..=5;
@@ -152,6 +152,13 @@ impl Input {
         }
     }
 
+    pub fn by_colleague(&self) -> Option<&Colleague> {
+        match self {
+            Self::Message(said) => said.colleague.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn is_from_the_customer(&self) -> bool {
         matches!(
             self,
@@ -202,8 +209,10 @@ pub struct Said {
     pub language: Option<&'static str>,
     /// The earlier message that this is an edit of.
     pub corrects: Option<Seq>,
-    /// The name of the customer's colleague, if one wrote it.
-    pub colleague: Option<String>,
+    pub colleague: Option<Colleague>,
+    /// What it was heard as the reply to.
+    pub asked: Asked,
+    pub gist: Gist,
     /// By the platform's clock. After downtime, that is long before Baton reads it.
     pub posted_at: Option<jiff::Timestamp>,
 }
@@ -219,6 +228,8 @@ impl Said {
             language: None,
             corrects: None,
             colleague: None,
+            asked: Asked::default(),
+            gist: Gist::default(),
             posted_at: None,
         }
     }

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::{
-    Agent, BotState, Closer, Effect, Event, Handoff, Outcome, Priority, Reason, Rejection, Reply,
-    Route, Standing, Status, decide::Step,
+    Agent, Asked, BotState, Closer, Effect, Event, Gist, Handoff, Outcome, Priority, Reason,
+    Rejection, Reply, Route, Standing, Status, decide::Step,
 };
 
 impl Step<'_> {
@@ -21,7 +21,7 @@ impl Step<'_> {
         let (first, wait) = (self.introduce(), self.rules.policy.wait(&queue, self.now));
         self.ticket.status = Status::Queued;
         self.ticket.customer_spoke_last = false;
-        self.ticket.prompt.clear();
+        self.ticket.asked = Asked::default();
         self.ticket.handled = self.log(Event::HandedOff { reason, reply, wait, first });
         if self.ticket.shadow {
             // Staff are answering by themselves, so there is nothing to queue.
@@ -33,6 +33,9 @@ impl Step<'_> {
     pub(super) fn record_handoff(&mut self, wish: Route, reason: Reason) -> String {
         self.effects.extend([Effect::Summarise, Effect::Announce(self.ticket.seq + 1)]);
         self.ticket.record.excused = false;
+        if let Some(subject) = self.ticket.next_subject.take() {
+            (self.ticket.subject, self.ticket.subject_gist) = (subject, Gist::Whole);
+        }
         let (queue, priority) = self.rules.policy.route(&self.ticket, reason, wish);
         self.ticket.handoff = Some(Handoff {
             target: self.rules.policy.target(&queue, self.now),

@@ -1,6 +1,6 @@
 //! A message that its author deleted leaves the log, the facts, the card and the model's history.
 
-use super::{Effect, Event, Logged, Seq, Ticket, customer::subject_of, decide::Step};
+use super::{Effect, Event, Logged, Seq, Ticket, decide::Step, subject::subject_of};
 
 /// Worked out from the log, which `decide` does not see.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Step<'_> {
         self.effects.extend(events.into_iter().map(Effect::Blank));
         self.effects.extend(files.into_iter().map(Effect::DropFile));
         self.effects.push(Effect::ForgetContext);
-        self.ticket.subject = subject;
+        (self.ticket.subject, self.ticket.next_subject) = (subject, None);
         self.ticket.retracted_at = self.log(Event::Retracted);
         if self.ticket.running_turn().is_none() {
             return;

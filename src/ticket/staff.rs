@@ -110,10 +110,10 @@ impl Step<'_> {
         self.ticket.customer_name = None;
         self.ticket.account.id = None;
         self.ticket.subject.clear();
-        self.ticket.prompt.clear();
+        self.ticket.next_subject = None;
         self.ticket.checklist.clear();
         self.ticket.approvals.clear();
-        (self.ticket.thread, self.ticket.incident) = (None, None);
+        (self.ticket.thread, self.ticket.left_thread, self.ticket.incident) = (None, None, None);
         self.ticket.erased = true;
         self.effects.push(Effect::Forget);
     }

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Account, Agent, Answer, Approval, ChecklistStep, Customer, Epoch, Handoff, Logged, Outcome,
-    Platform, Question, Record, Seq, Thread, TicketId, customer::subject_of,
+    Account, Agent, Answer, Approval, Asked, ChecklistStep, Customer, Epoch, Gist, Handoff,
+    Outcome, Platform, Question, Record, Seq, Thread, TicketId,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,18 +18,28 @@ pub struct Ticket {
     /// The chat channel that it was opened in.
     pub origin: Option<String>,
     pub thread: Option<Thread>,
+    /// The public thread that it was carried over from.
+    pub left_thread: Option<Thread>,
     /// The bot only drafts for staff, and the customer does not know that the ticket exists.
     pub shadow: bool,
     /// Whether a colleague of the customer has written in it.
     pub shared_with_colleagues: bool,
-    /// The start of the first message that was more than small talk.
+    /// The start of the message that says what they want.
     pub subject: String,
+    #[serde(default)]
+    pub subject_gist: Gist,
+    /// What they went on to ask after an answer. It becomes the subject if staff get the ticket.
+    pub next_subject: Option<String>,
     /// The last one that the customer clearly wrote in, as a two-letter code.
     pub language: Option<String>,
     /// Those of the team's topics that the customer has brought up.
     pub topics: Vec<String>,
-    /// The end of what was last said to the customer, which says what a bare reply is.
-    pub prompt: String,
+    /// What they were last asked for.
+    #[serde(default)]
+    pub asked: Asked,
+    /// Whether the last words to them end in a question.
+    #[serde(default)]
+    pub left_with_a_question: bool,
     /// Whether their last words still wait for a reply.
     pub customer_spoke_last: bool,
     /// The last agent who wrote to the customer.
@@ -139,12 +149,16 @@ impl Ticket {
             account: Account::default(),
             origin: None,
             thread: None,
+            left_thread: None,
             shadow: false,
             shared_with_colleagues: false,
             subject: String::new(),
+            subject_gist: Gist::SmallTalk,
+            next_subject: None,
             language: None,
             topics: vec![],
-            prompt: String::new(),
+            asked: Asked::default(),
+            left_with_a_question: false,
             customer_spoke_last: true,
             helped_by: None,
             opened_at: now,
@@ -185,13 +199,6 @@ impl Ticket {
             Status::Claimed { agent } => Some(agent),
             _ => None,
         }
-    }
-
-    /// The message that its subject is from.
-    pub fn question_in<'a>(&self, log: &'a [Logged]) -> Option<&'a Logged> {
-        log.iter().find(|logged| {
-            logged.event.customer_text().is_some_and(|text| subject_of(&text) == self.subject)
-        })
     }
 
     /// What staff call the customer.

@@ -376,3 +376,34 @@ fn a_ticket_counts_again_once_its_incident_is_over() {
         Outcome::Abandoned
     );
 }
+
+#[test]
+fn staff_who_reopen_go_on_with_the_same_hand_off() {
+    let mut story = Story::new();
+    story
+        .bot(TurnResult::hand_off(Reason::NoAnswer))
+        .then(Input::Resolve(agent("a")))
+        .wait_hours(99);
+    let effects = story.attempt(Input::Reopen(agent("a"))).unwrap().effects;
+    assert_eq!(effects, [Effect::RefreshCard]);
+    let handoff = story.ticket.handoff.clone().unwrap();
+    assert_eq!((handoff.reason, handoff.at), (Reason::NoAnswer, Timestamp::UNIX_EPOCH));
+    assert_eq!(story.ticket.assignee(), Some(&agent("a")));
+}
+
+#[test]
+fn a_third_notice_of_an_incident_is_a_loop() {
+    let notice = || TurnResult::Incident { id: "i".into(), notice: "We are on it.".into() };
+    let mut story = Story::new();
+    assert_eq!(story.bot(notice()).write("Any news?").bot(notice()).reason(), None);
+    assert_eq!(story.write("Any news?").bot(notice()).reason(), Some(Reason::Loop));
+}
+
+#[test]
+fn an_open_question_is_asked_again_in_private() {
+    let mut story = Story::new();
+    let public = Thread { channel: "c".into(), id: "t".into(), public: true };
+    story.then(Input::ThreadOpened(public)).bot(ask()).then(Input::GoPrivate);
+    let asked_again = story.ticket.seq;
+    assert_eq!(story.then(pick(asked_again, "None")).reason(), Some(Reason::NoneOfThese));
+}

@@ -11,6 +11,8 @@ use super::{
 const MAX_LAPSES: u8 = 8;
 /// The same reply this many times in a row is a loop. So is repeating one that did not help.
 const LOOP_LENGTH: u8 = 3;
+/// In bytes. Before that, "enter your PIN" is a step in a guide, and no request.
+const ANSWERS_ENDING: usize = 200;
 
 impl Step<'_> {
     /// Overtakes any running turn, so that one reply covers everything still unanswered.
@@ -60,6 +62,9 @@ impl Step<'_> {
         };
         match result {
             TurnResult::HandOff { reason, reply, route } => self.hand_off_to(route, reason, reply),
+            TurnResult::Incident { notice, .. } if self.loops(&Reply::plain(&notice)) => {
+                self.hand_off(Reason::Loop, None)
+            }
             TurnResult::Incident { id, notice } => self.join_incident(id, notice),
             TurnResult::Verdict { solved } => self.rate(solved),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
@@ -98,9 +103,10 @@ impl Step<'_> {
         bot.map(|bot| &mut bot.turn).ok_or(Rejection::StaleTurn)
     }
 
-    fn say(&mut self, reply: Reply, small_talk: bool) {
-        let questions = reply.questions.clone();
-        self.prompt_with(&reply.text);
+    pub(super) fn say(&mut self, reply: Reply, small_talk: bool) {
+        let (questions, text) = (reply.questions.clone(), &reply.text);
+        let quoted = if reply.is_answer() { text.len().saturating_sub(ANSWERS_ENDING) } else { 0 };
+        self.prompt_with(&text[text.ceil_char_boundary(quoted)..]);
         questions.iter().for_each(|question| self.prompt_with(&question.text));
         let first = self.introduce();
         let seq = self.log(Event::BotReplied { reply, first, small_talk });

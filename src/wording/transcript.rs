@@ -74,7 +74,7 @@ impl Wording {
         Some(match &logged.event {
             Event::CustomerWrote { text, files, colleague, .. } => Message {
                 files: files.clone(),
-                name: colleague.clone(),
+                name: colleague.as_ref().map(|colleague| colleague.name.clone()),
                 ..plain(Sender::Customer, text.clone())
             },
             event @ Event::CustomerChose { .. } => plain(Sender::Customer, event.customer_text()?),

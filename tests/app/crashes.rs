@@ -152,6 +152,11 @@ async fn a_discord_ticket_survives_a_crash_at_every_step() {
 
         assert_eq!(discord.posts(&thread).await.len(), 1, "step {step}");
         assert_eq!(discord.posts(queue).await.len() as i64, step);
+        // Or each start would take more steps to catch up, and the crash would never get past them.
+        discord
+            .call(Method::DELETE, &format!("/api/v10/channels/{thread}"), None)
+            .await
+            .expect(200);
         if !doomed.crashed {
             return assert!(step > 30, "only {step} steps were counted");
         }

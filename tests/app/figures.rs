@@ -147,6 +147,9 @@ async fn reviews_give_the_accuracy_once_there_are_enough(database: Database) {
     missed.post("/escalate", json!({})).await.expect(202);
     let figures = &server.api.stats().await["figures"];
     assert_eq!([&figures["accuracy"]["value"], &figures["needless"]["value"]], [75.0, 25.0]);
+    let figures = &server.api.get("/api/v1/stats?queue=support").await.body["figures"];
+    assert!(figures["accuracy"]["value"].is_null() && figures["deflected"]["value"].is_null());
+    assert!(figures["needless"]["value"].is_number());
 
     assert!(server.desk_page("/calibration?escalate=90").await.contains("With the new thresholds"));
     assert!(server.desk_page("/knowledge").await.contains("Not calibrated"));
@@ -159,7 +162,9 @@ async fn a_gap_has_a_draft_without_personal_details_and_is_not_published_by_itse
     let server = Server::start(Sqlite).await;
     handed_off(&server, "other", UNKNOWN).await;
     handed_off(&server, "kim", "Kayak rental: weekends?").await;
-    let ticket = handed_off(&server, "jo", "Kayak rental weekends?").await;
+    let ticket = server.api.open("jo", CLEAR).await;
+    ticket.reply_after(0).await;
+    ticket.choose(&ticket.say("Kayak rental weekends?").await, "None of these").await.expect(202);
     ticket.write("My name is Jo Marsh, jo@example.com").await;
     let reply = "Hi Jo, kayaks are ten euros an hour. I have booked one for Marsh as K-20417 and written to jo@example.com.";
     ticket.post("/replies", json!({"agent": "Ann", "text": reply})).await.expect(202);
@@ -171,7 +176,7 @@ async fn a_gap_has_a_draft_without_personal_details_and_is_not_published_by_itse
         ),
         "{page}"
     );
-    assert!(page.find("Kayak rental") < page.find(UNKNOWN));
+    assert!(page.find("Kayak rental") < page.find(UNKNOWN) && !page.contains(CLEAR));
     assert!(server.api.ask("Kayak rental weekends?").await.1["sources"].is_null());
 }
 
@@ -201,6 +206,10 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
         (classes(&server.api.stats().await) == [0, 0, 0, 0, 2, 5]).then_some(())
     })
     .await;
+    let angry = server.api.open("angry", OUTAGE).await;
+    angry.reply_after(0).await;
+    angry.say(&format!("{OUTAGE}, absolutely disgraceful, I am furious")).await;
+    assert_eq!(angry.card().await["reason"], "upset");
     burst[0].post("/escalate", json!({})).await.expect(202);
 
     server
@@ -259,4 +268,16 @@ async fn last_weeks_digest_is_posted_once() {
             .count(),
         1
     );
+}
+
+#[tokio::test]
+async fn a_late_notice_reaches_those_who_have_waited_longest() {
+    let server = Setup::new(Sqlite).await.set("BATON_INCIDENTS__WITHIN", "1ms").start();
+    let early = handed_off(&server, "a", "Checkout spinner frozen").await;
+    let notice = [("phrases", "Checkout spinner frozen"), ("text", "We are on it.")];
+    server.desk_post("/incidents", &notice).await.expect(303);
+    eventually("the notice", async || {
+        (early.messages().await.last()?["text"] == "We are on it.").then_some(())
+    })
+    .await;
 }

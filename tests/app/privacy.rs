@@ -52,6 +52,11 @@ async fn each_way_of_erasing_leaves_no_byte_of_what_was_exported() {
         )
         .await
         .expect(202);
+        let (reworded, id) = (format!("{WORDS} again"), ticket.id.as_str());
+        let tried = server.desk_page(&format!("/knowledge?ticket={id}&q={WORDS}")).await;
+        assert!(tried.split("Try</button>").next().unwrap().contains(id));
+        let taught = [("ticket", id), ("q", &reworded), ("entry", "")];
+        server.desk_post("/knowledge/corrections", &taught).await.expect(303);
         server
             .desk_post("/review", &[("ticket", &ticket.id), ("needed", "true")])
             .await
@@ -119,6 +124,10 @@ async fn staff_actions_are_audited_without_anyones_words(database: Database) {
     ticket.post("/notes", json!({"agent": "Ann", "text": WORDS})).await.expect(202);
     ticket.post("/transfer", json!({"agent": "Bo", "to": "Ann"})).await.expect(200);
     server.desk_post(&format!("/tickets/{}/erase", ticket.id), &[]).await.expect(303);
+    server
+        .desk_post("/knowledge/entries", &[("title", WORDS), ("answer", "Yes.")])
+        .await
+        .expect(303);
     let log = server.desk_page("/audit").await;
     for (who, did) in
         [("Ann", "note"), ("Bo", "transfer"), ("Morgan", "erase"), ("the command line", "invite")]

@@ -163,6 +163,7 @@ remark-moved = { $agent } moved the ticket to the queue { $queue }.
 remark-nearly-due = The first reply is nearly due.
 remark-missed = The target of the queue { $queue } was missed.
 remark-assigned = This ticket is now yours.
+remark-replied = The customer has replied.
 remark-pinned = { $agent } pinned: { $new }
 remark-unpinned = { $agent } struck out: { $old }
 remark-corrected = { $agent } corrected { $old } to: { $new }

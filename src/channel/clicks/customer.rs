@@ -11,7 +11,7 @@ use crate::{
     },
     memory,
     runtime::{Error, Runtime},
-    ticket::{Answer, Input, Rejection, Said, Seq, Ticket},
+    ticket::{Answer, Colleague, Input, Rejection, Said, Seq, Ticket},
     wording::Wording,
 };
 
@@ -24,6 +24,9 @@ pub async fn clicked(
     let as_a_colleague = click.by.is_colleague_in(ticket) && click.action.is_for_colleagues_too();
     if ticket.customer != click.by.customer && !as_a_colleague {
         return Ok(wording.say("refused-not-yours").into());
+    }
+    if as_a_colleague {
+        runtime.refuse_if_blocked(&click.by.customer).await?;
     }
     let used = |label| click.action.used(ticket.id, &wording.say(label));
     let now_showing =
@@ -122,7 +125,10 @@ async fn answer(
         labels.chain(click.typed.filter(|typed| !typed.is_empty())).collect::<Vec<_>>().join(", ");
     let said = match click.typed {
         Some(_) => Said {
-            colleague: (ticket.customer != click.by.customer).then(|| click.by.user().to_owned()),
+            colleague: (ticket.customer != click.by.customer).then(|| Colleague {
+                customer: click.by.customer.clone(),
+                name: click.by.user().to_owned(),
+            }),
             ..memory::hear(&text)?
         },
         None if text.is_empty() || click.values.iter().any(|value| value == controls::OTHER) => {
@@ -145,6 +151,7 @@ async fn answer(
         text: said.text.clone(),
         meaning: None,
         facts: vec![],
+        colleague: None,
     });
     let answers = BTreeMap::from([(question.text.clone(), said)]);
     runtime

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::atomic::Ordering};
 
 use anyhow::Context;
-use serenity::all::{ChannelId, GetMessages, GuildChannel, MessageId};
+use serenity::all::{Channel, ChannelId, GetMessages, GuildChannel, MessageId};
 
 use super::{Discord, code, has_code, is_denied, messages::persist};
 use crate::{
@@ -65,7 +65,7 @@ impl Discord {
                     self.read_missed(runtime, thread, thread.last_message_id).await?;
                 }
             }
-            self.close_deleted(runtime, &threads.iter().map(|thread| thread.id).collect()).await
+            self.look_at_inactive(runtime, &threads.iter().map(|thread| thread.id).collect()).await
         })
         .await;
         self.behind.store(false, Ordering::SeqCst);
@@ -90,7 +90,7 @@ impl Discord {
     }
 
     /// A ticket's thread that is not active is archived, yet to be opened, or was deleted.
-    async fn close_deleted(
+    async fn look_at_inactive(
         &self,
         runtime: &Runtime,
         active: &HashSet<ChannelId>,
@@ -98,15 +98,17 @@ impl Discord {
         for ticket in runtime.store.open_in_threads(Platform::Discord).await? {
             let Some(thread) = &ticket.thread else { continue };
             let id: ChannelId = thread.id.parse().context("a thread's id")?;
-            if !active.contains(&id)
-                && runtime.store.has_posted_in_thread(ticket.id).await?
-                && self
-                    .http
-                    .get_channel(id)
-                    .await
-                    .is_err_and(|error| has_code(&error, code::UNKNOWN_CHANNEL))
-            {
-                inbound::thread_gone(runtime, Platform::Discord, &thread.id).await?;
+            if active.contains(&id) || !runtime.store.has_posted_in_thread(ticket.id).await? {
+                continue;
+            }
+            match self.http.get_channel(id).await {
+                Ok(Channel::Guild(archived)) => {
+                    self.read_missed(runtime, &archived, archived.last_message_id).await?
+                }
+                Err(error) if has_code(&error, code::UNKNOWN_CHANNEL) => {
+                    inbound::thread_gone(runtime, Platform::Discord, &thread.id).await?
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -18,10 +18,9 @@ use crate::{
     runtime::{Courier, News, Notice, Parcel, SendError, passes},
     store::Store,
     ticket::{Agent, Event, Logged, Platform, Thread, Ticket},
-    wording::{Wording, clip},
+    wording::Wording,
 };
 
-const THREAD_NAME_LIMIT: usize = 100;
 const NONCE_LIMIT: usize = 25;
 pub const PAGE: u8 = 100;
 
@@ -40,7 +39,7 @@ impl Courier for Discord {
             SendError::Refused("its channel is no longer a support channel".into())
         })?;
         // The name is how the thread is found again by a later attempt.
-        let name = format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short());
+        let name = thread_name(ticket);
         let mut earlier = None;
         if parcel.maybe_sent {
             for thread in self.http.get_guild_active_threads(parent.guild_id).await?.threads {
@@ -81,9 +80,8 @@ impl Courier for Discord {
         let ticket = &parcel.ticket;
         let Some(place) = &ticket.thread else { return Ok(None) };
         let thread: ChannelId = place.id.parse().context("a thread's id")?;
-        let forum = self.forum_of(place);
         if place.public && matches!(logged.event, Event::CustomerWrote { .. }) {
-            return if forum.is_some() {
+            return if self.forum_of(place).is_some() {
                 Ok(None)
             } else {
                 self.open_thread(parcel, place).await.map(|()| None)
@@ -107,17 +105,9 @@ impl Courier for Discord {
         if let Event::Claimed { agent } = &logged.event {
             self.invite(agent, thread).await;
         }
-        if let Some(forum) = forum
-            && let Err(error) = self.retag(forum, thread, ticket).await
-        {
-            tracing::warn!(ticket = %ticket.id, "could not tag the post: {error}");
-        }
-        if matches!(logged.event, Event::Resolved { .. })
-            && ticket.is_resolved()
-            && let Err(error) =
-                thread.edit_thread(&self.http, EditThread::new().archived(true)).await
-        {
-            tracing::warn!(ticket = %ticket.id, "could not archive the thread: {error}");
+        let closes = matches!(logged.event, Event::Resolved { .. }) && ticket.is_resolved();
+        for place in [place].into_iter().chain(&ticket.left_thread) {
+            self.show_state(ticket, place, closes).await;
         }
         Ok(last.map(|id| id.to_string()))
     }
@@ -157,22 +147,28 @@ impl Discord {
         if parcel.maybe_sent && self.http.get_channel(start.get().into()).await.is_ok() {
             return Ok(());
         }
-        let create = |name: String| {
-            let thread =
-                CreateThread::new(name).auto_archive_duration(AutoArchiveDuration::ThreeDays);
-            channel.create_thread_from_message(&self.http, start, thread)
-        };
-        let mut created = create(clip(&parcel.ticket.subject, THREAD_NAME_LIMIT)).await;
-        // AutoMod, for one, can refuse a name that is made of the customer's words.
-        if created.as_ref().is_err_and(|error| {
-            matches!(refusal(error), Some((400, _))) && !has_code(error, code::THREAD_EXISTS)
-        }) {
-            created = create(Wording::of(&parcel.ticket).say("thread-name")).await;
-        }
-        match created {
+        let thread = CreateThread::new(thread_name(&parcel.ticket))
+            .auto_archive_duration(AutoArchiveDuration::ThreeDays);
+        match channel.create_thread_from_message(&self.http, start, thread).await {
             Err(error) if has_code(&error, code::THREAD_EXISTS) => Ok(()),
             Err(error) if has_code(&error, code::UNKNOWN_MESSAGE) => Err(SendError::ThreadGone),
             created => Ok(created.map(drop)?),
+        }
+    }
+
+    /// Best effort, since it is only tags and archiving.
+    async fn show_state(&self, ticket: &Ticket, place: &Thread, closes: bool) {
+        let Ok(thread) = place.id.parse::<ChannelId>() else { return };
+        if let Some(forum) = self.forum_of(place)
+            && let Err(error) = self.retag(forum, thread, ticket).await
+        {
+            tracing::warn!(ticket = %ticket.id, "could not tag the post: {error}");
+        }
+        if closes
+            && let Err(error) =
+                thread.edit_thread(&self.http, EditThread::new().archived(true)).await
+        {
+            tracing::warn!(ticket = %ticket.id, "could not archive the thread: {error}");
         }
     }
 
@@ -222,6 +218,11 @@ impl Discord {
         page.sort_by_key(|message| message.id);
         Ok(page)
     }
+}
+
+/// Not the customer's words, which would outlast their deletion.
+fn thread_name(ticket: &Ticket) -> String {
+    format!("{} {}", Wording::of(ticket).say("thread-name"), ticket.id.short())
 }
 
 pub fn once(key: &str) -> CreateMessage {

@@ -1,10 +1,11 @@
 //! Slack's own text format, to and from everything else.
 
+use linkify::{LinkFinder, LinkKind, Span};
 use regex::Captures;
 use url::Url;
 
 use super::Slack;
-use crate::{channel::markup::Markup, pattern, ticket::Platform};
+use crate::{channel::markup::Markup, pattern, ticket::Platform, wording::web_address};
 
 pattern!(
     /// Slack has no way to escape these. Outside a word, they would start or end formatting.
@@ -25,8 +26,15 @@ impl Markup for Slack {
     const ITALIC: &str = "_";
     const STRIKE: &str = "~";
 
+    /// In `verbatim` text, Slack links only the addresses that are marked.
     fn escape(text: &str) -> String {
-        MARKER.replace_all(&entities(text), "\u{200b}${0}\u{200b}").into_owned()
+        let piece = |span: Span| match span.kind().and_then(|_| web_address(span.as_str())) {
+            Some(url) => format!("<{}>", address(&url)),
+            None => {
+                MARKER.replace_all(&entities(span.as_str()), "\u{200b}${0}\u{200b}").into_owned()
+            }
+        };
+        LinkFinder::new().kinds(&[LinkKind::Url]).spans(text).map(piece).collect()
     }
 
     fn code(code: &str) -> String {
@@ -38,7 +46,7 @@ impl Markup for Slack {
     }
 
     fn link_to(label: &str, url: &Url) -> String {
-        format!("<{}|{label}>", address(url))
+        format!("<{}|{}>", address(url), label.replace(['<', '>'], ""))
     }
 }
 
@@ -75,6 +83,19 @@ mod tests {
         assert_eq!(
             Slack::escape("*x* jo_b@example.com <@U1>"),
             "\u{200b}*\u{200b}x* jo_b@example.com &lt;@U1&gt;"
+        );
+    }
+
+    #[test]
+    fn a_bare_address_is_a_link_but_not_inside_another() {
+        let typed = "https://example.com/~jo/_a?b=1&c=2";
+        assert_eq!(
+            Slack::escape(&format!("See {typed}.")),
+            "See <https://example.com/~jo/_a?b=1&amp;c=2>."
+        );
+        assert_eq!(
+            Slack::link("https://a.example/", Some("https://b.example/")),
+            "<https://b.example/|https://a.example/>"
         );
     }
 

@@ -9,10 +9,14 @@ use parking_lot::Mutex;
 
 use super::{Error, Runtime};
 use crate::{
-    agent::{asks_for_a_human, only_asks_for_news},
+    agent::{
+        asks_for_a_human,
+        intent::{Intent, Offer},
+        only_asks_for_news,
+    },
     knowledge::{self, Query},
     store::{Changes, Incident},
-    ticket::{Agent, Rejection, Text, Ticket, TicketId, TurnResult},
+    ticket::{Agent, Reason, Rejection, Text, Ticket, TicketId, TurnResult},
 };
 
 const SEEDS: usize = 8;
@@ -66,7 +70,7 @@ impl Runtime {
         Ok(subjects)
     }
 
-    /// The notice of the incident that the ticket's new messages are about.
+    /// The notice of the incident that the ticket's new messages are about, unless that is not enough for them.
     pub(super) async fn news_of_an_incident(
         &self,
         ticket: &Ticket,
@@ -78,23 +82,24 @@ impl Runtime {
         }
         let news =
             self.store.events(ticket.id, ticket.handled, ticket.seq - ticket.handled).await?;
-        let query = self
-            .library()
-            .index()
-            .query(
-                &news
-                    .iter()
-                    .filter_map(|logged| logged.event.customer_text())
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )
-            .await?;
-        let mut matching = known.iter().filter(|(incident, texts)| {
-            let follows_up =
-                ticket.incident.as_ref() == Some(&incident.id) && only_asks_for_news(&query.text);
-            (follows_up || is_about(texts, &query)) && !asks_for_a_human(&query.text)
+        let texts: Vec<_> = news.iter().filter_map(|logged| logged.event.customer_text()).collect();
+        let index = self.library().index();
+        let query = index.query(&texts.join("\n")).await?;
+        let was_told = |incident: &Incident| ticket.incident.as_ref() == Some(&incident.id);
+        let matching = known.iter().find(|(incident, texts)| {
+            incident.as_a_reply().is_some()
+                && (was_told(incident) && only_asks_for_news(&query.text)
+                    || is_about(texts, &query))
         });
-        Ok(matching.find_map(|(incident, _)| incident.as_a_reply()))
+        let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
+        let Some((incident, _)) = matching else { return Ok(None) };
+        let reason = match was_told(incident) {
+            _ if asks_for_a_human(&query.text) => Some(Reason::Requested),
+            true => intent.outweighs(Offer::Nothing),
+            // Anger at an outage is first met with the notice.
+            false => intent.outweighs(Offer::Guess).filter(|reason| *reason == Reason::Requested),
+        };
+        Ok(reason.map(TurnResult::hand_off).or(incident.as_a_reply()))
     }
 
     /// Without an id it declares a new incident. `closes` says that the text is the last update.

@@ -9,15 +9,16 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::is_about;
 use crate::{
-    agent::asks_for_a_human,
     knowledge,
     runtime::{News, Runtime},
     store::{Changes, Incident},
-    ticket::{Input, Ticket},
+    ticket::{Gist, Input, Ticket},
     wording::ENGLISH,
 };
 
 const LOOKED_AT: i64 = 200;
+/// How long before it was declared an incident may have begun.
+const UNNOTICED: SignedDuration = SignedDuration::from_hours(24);
 /// An alert that nobody acts on goes after this, so that the next burst raises a new one.
 const ALERT_LIFE: SignedDuration = SignedDuration::from_hours(12);
 /// How long a closed one is kept, for a ticket that another replica or a slow turn still adds to it.
@@ -30,8 +31,10 @@ impl Runtime {
         let (now, settings) = (Timestamp::now(), &self.settings.incidents);
         self.read_incidents().await?;
         let known = self.incidents.known.lock().clone();
-        let since = known.iter().map(|(incident, _)| incident.opened_at).fold(now, Timestamp::min)
-            - settings.within.signed();
+        let since = known
+            .iter()
+            .map(|(incident, _)| incident.opened_at - UNNOTICED)
+            .fold(now - settings.within.signed(), Timestamp::min);
         let mut recent = self.store.handed_off_since(since, LOOKED_AT).await?;
         if known.is_empty() && recent.len() < settings.burst {
             self.incidents.subjects.lock().clear();
@@ -51,12 +54,10 @@ impl Runtime {
         }
 
         // "Talk to a human" is much the same from everyone, and no incident.
-        let is_a_problem = |ticket: &Ticket| {
-            ticket.subject.split(' ').count() > 1 && !asks_for_a_human(&ticket.subject)
-        };
         recent.retain(|ticket| {
             has_news
-                && is_a_problem(ticket)
+                && ticket.subject_gist > Gist::Summons
+                && ticket.subject.contains(' ')
                 && ticket
                     .handoff
                     .as_ref()

@@ -14,7 +14,7 @@ use crate::{
     memory,
     runtime::Runtime,
     store::{Changes, Origin},
-    ticket::{Event, Seq, Text, TicketId},
+    ticket::{Seq, Text, TicketId},
     web::{
         error::{Problem, Reply},
         extract::{Form, Query},
@@ -26,7 +26,7 @@ use crate::{
 const PAGE: &str = "/desk/knowledge";
 const CORRECTIONS_SHOWN: i64 = 20;
 
-/// Typed, or else the one that a ticket is about.
+/// Typed, or else the one that a ticket is about. Reworded, it is still that ticket's, and is erased with it.
 #[derive(Deserialize)]
 pub struct Question {
     #[serde(default)]
@@ -36,11 +36,11 @@ pub struct Question {
 
 impl Question {
     async fn read(&self, runtime: &Runtime) -> Reply<(String, Option<(TicketId, Seq)>)> {
-        let Some(id) = self.ticket else { return Ok((memory::mask(self.q.trim()), None)) };
+        let typed = Some(memory::mask(self.q.trim())).filter(|typed| !typed.is_empty());
+        let Some(id) = self.ticket else { return Ok((typed.unwrap_or_default(), None)) };
         let (ticket, log) = (runtime.ticket(id).await?, runtime.store.log(id).await?);
-        let about = ticket.question_in(&log).and_then(|logged| match &logged.event {
-            Event::CustomerWrote { text, .. } => Some((text.clone(), Some((id, logged.seq)))),
-            _ => None,
+        let about = ticket.question_in(&log).and_then(|logged| {
+            Some((typed.or(logged.event.customer_text())?, Some((id, logged.seq))))
         });
         Ok(about.unwrap_or_default())
     }
@@ -167,13 +167,10 @@ pub async fn write(
     let [title, answer] = [&draft.title, &draft.answer]
         .map(|text| Text::new(text.replace("\r\n", "\n").trim()).map(Text::into_string));
     let (title, answer) = (title?, answer?);
-    let id = draft.id.unwrap_or_else(|| {
-        format!(
-            "desk/{:.60}-{:.4}",
-            slug::slugify(&title),
-            uuid::Uuid::new_v4().simple().to_string()
-        )
-    });
+    // Not from the title, which may be a customer's words: the audit log keeps the id for good.
+    let id = draft
+        .id
+        .unwrap_or_else(|| format!("desk/{:.10}", uuid::Uuid::new_v4().simple().to_string()));
     let mut entry = Entry {
         id,
         title: title.clone(),

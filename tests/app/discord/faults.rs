@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use super::start;
-use crate::support::{CLEAR, UNKNOWN, VAGUE, eventually};
+use crate::support::{
+    CLEAR, Database::Sqlite, Setup, UNKNOWN, VAGUE, eventually, simcord::Simcord,
+};
 
 #[tokio::test]
 #[ignore = "needs the Discord simulator; see docs/development.md"]
@@ -67,4 +69,20 @@ async fn staff_close_and_reopen_after_the_customer_has_left() {
     assert!(card.to_string().contains(UNKNOWN));
     discord.pick("staff", &card, "Transfer to…", discord.user("colleague")).await;
     discord.post_with(&thread, "colleague has joined").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn a_message_from_downtime_outlives_an_idle_close_that_fell_due_meanwhile() {
+    let discord = Simcord::start();
+    let setup = discord.configure(Setup::new(Sqlite).await).set("BATON_TICKETS__IDLE_CLOSE", "3s");
+    let mut server = setup.start();
+    let thread = discord.write("alice", discord.channel("support"), CLEAR).await;
+    discord.post_with(&thread, "Forgot password").await;
+    server.process.kill();
+    discord.write("alice", &thread, "Human please").await;
+    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+    server.crash_and_restart();
+    discord.post_with(&thread, "passed this conversation").await;
+    assert_eq!(discord.posts(&thread).await.len(), 2);
 }

@@ -55,7 +55,7 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     discord.click("alice", &card, "Claim").await;
     assert_eq!(discord.last_whisper(queue).await, "Only staff can do that.");
     discord.click("staff", &card, "Claim").await;
-    let card = discord.post_with(queue, &format!("Claimed by <@{}>", discord.user("staff"))).await;
+    let card = discord.post_with(queue, "Claimed by staff").await;
     discord.post_with(&thread, "has joined").await;
     let member = format!("/api/v10/channels/{thread}/thread-members/{}", discord.user("staff"));
     discord.call(Method::GET, &member, None).await.expect(200);

@@ -22,7 +22,7 @@ async fn each_channel_has_its_trigger_and_consecutive_posts_make_one_ticket() {
         .write("alice", general, &format!("<@{}> {CLEAR}", text(&discord.state["bot"])))
         .await;
     discord.post_with(&mentioned, "Forgot password").await;
-    assert_eq!(discord.thread(&mentioned).await["name"], CLEAR);
+    assert!(text(&discord.thread(&mentioned).await["name"]).starts_with("Support request"));
 
     let [ignored, flagged] = [
         discord.write("alice", billing, UNKNOWN).await,
@@ -97,7 +97,10 @@ async fn a_forum_post_is_a_ticket_whose_tags_follow_it() {
     discord.command("staff", &live, "resolve", None).await;
     tagged(&live, 3).await;
     discord.click("alice", &answer, "Continue privately").await;
-    eventually("a private thread", async || discord.private_threads().await.pop()).await;
+    let private =
+        eventually("a private thread", async || discord.private_threads().await.pop()).await;
+    discord.command("staff", &private, "reopen", None).await;
+    tagged(&live, 2).await;
     assert_eq!(server.api.stats().await["tickets"], 3);
 
     let alone =
@@ -119,9 +122,7 @@ async fn a_second_server_has_its_own_staff_and_customers() {
     let thread = discord.write("staff", elsewhere, UNKNOWN).await;
     discord.post_with(&thread, "passed this conversation").await;
     discord.write("bob", &thread, "I have this").await;
-    discord
-        .post_with(discord.channel("queue"), &format!("Claimed by <@{}>", discord.user("bob")))
-        .await;
+    discord.post_with(discord.channel("queue"), "Claimed by bob").await;
     assert_eq!(server.api.stats().await["tickets"], 1);
 }
 

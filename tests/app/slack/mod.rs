@@ -50,7 +50,7 @@ async fn only_the_right_people_open_click_and_claim() {
     slack.submit(STAFF, &[], Some("staff-only words")).await;
     slack.click(STAFF, &card, "Claim").await;
     assert!(
-        !slack.post_with(QUEUE, None, "Claimed by <@USTAFF>").await.to_string().contains("B-20999")
+        !slack.post_with(QUEUE, None, "Claimed by staff").await.to_string().contains("B-20999")
     );
     assert!(!json!(slack.posts(SUPPORT, Some(&thread))).to_string().contains("staff-only"));
     assert_eq!(server.api.stats().await["tickets"], 1);
@@ -271,6 +271,20 @@ async fn an_edit_is_a_correction_and_a_deleted_message_leaves_no_trace() {
 }
 
 #[tokio::test]
+async fn an_edited_secret_stays_hidden_after_the_talk_has_moved_on() {
+    let (slack, server) = start().await;
+    let thread = slack.write("UALICE", SUPPORT, None, UNKNOWN).await;
+    slack.write(STAFF, SUPPORT, Some(&thread), "May I have your PIN?").await;
+    let pin = slack.write("UALICE", SUPPORT, Some(&thread), "4821").await;
+    slack.write(STAFF, SUPPORT, Some(&thread), "That is not it.").await;
+    let (now, before) = (json!({"text": "sorry, 4822"}), json!({"text": "4821", "ts": pin}));
+    let edit = json!({"type": "message", "subtype": "message_changed", "channel": SUPPORT, "message": now, "previous_message": before});
+    slack.deliver(slack::event(&edit)).await;
+    let ticket = ticket_on(&slack.post_with(QUEUE, None, "Release").await, &server);
+    assert_eq!(ticket.messages().await.last().unwrap()["text"], "sorry, [hidden]");
+}
+
+#[tokio::test]
 async fn a_flood_gets_one_notice() {
     let slack = Slack::start();
     let server = slack
@@ -289,7 +303,9 @@ async fn a_flood_gets_one_notice() {
 async fn the_bot_stays_quiet_where_staff_answered_during_downtime() {
     let (slack, mut server) = start().await;
     server.process.kill();
-    let asked: Vec<_> = (0..8).map(|n| slack.add(&format!("U{n}"), SUPPORT, None, CLEAR)).collect();
+    let asked: Vec<_> = (0..8)
+        .map(|n| slack.add(&format!("U{n}"), SUPPORT, None, [CLEAR, UNKNOWN][n % 2]))
+        .collect();
     for question in &asked {
         slack.add(STAFF, SUPPORT, question["ts"].as_str(), "Done by hand");
     }
@@ -363,5 +379,7 @@ async fn staff_can_pause_and_block_and_both_outlast_a_restart() {
     assert_eq!(slack.command("UBOB", "human").await, "There is no such ticket.");
     assert_eq!(server.api.stats().await["assumed"], 1);
     slack.command(STAFF, "block <@UALICE>").await;
-    assert_eq!(slack.command("UALICE", "close").await, "You can't use support here.");
+    for verb in ["close", "transcript"] {
+        assert_eq!(slack.command("UALICE", verb).await, "You can't use support here.");
+    }
 }

@@ -6,7 +6,9 @@ use super::ticket_on;
 use crate::support::{
     CLEAR,
     Database::Sqlite,
-    Server, Setup, UNKNOWN, VAGUE, eventually,
+    Server, Setup, UNKNOWN, VAGUE,
+    api::{seq, text},
+    eventually,
     slack::{self, COLLEAGUE, QUEUE, STAFF, SUPPORT, Slack},
 };
 
@@ -24,6 +26,8 @@ async fn each_channel_has_its_trigger_and_consecutive_posts_make_one_ticket() {
     mentioned["text"] = format!("<@UBOT> {CLEAR}").into();
     slack.deliver(slack::event(&mentioned)).await;
     slack.post_with("CM", mentioned["ts"].as_str(), "Forgot password").await;
+    slack.write("UALICE", "CM", None, "A human please, for order 44444").await;
+    slack.post_with(QUEUE, None, "44444").await;
 
     let flagged = slack.write("UALICE", "CR", None, CLEAR).await;
     for (user, tickets) in [("UBOB", 1), (STAFF, 2)] {
@@ -65,6 +69,9 @@ async fn the_panel_opens_one_direct_thread_that_staff_work_from_the_card() {
     for wanted in ["We are on it.", "Nearly there", "colleague has joined"] {
         sees(wanted).await;
     }
+    slack.write("UALICE", "D1", Some(&thread), "Thanks, I will wait").await;
+    slack.post_with(QUEUE, None, &format!("<@{COLLEAGUE}> The customer has replied.")).await;
+    assert!(!slack.post_with(QUEUE, None, "Claimed by").await.to_string().contains(COLLEAGUE));
 
     slack.0.lock().workspace.whispers.clear();
     slack.click("UALICE", &sees("More…").await, "More…").await;
@@ -100,6 +107,35 @@ async fn in_a_shared_channel_the_askers_colleagues_take_part() {
     let state = ticket.state().await;
     assert_eq!([&state["account"], &state["tier"]], ["acme", "gold"]);
     assert_eq!(server.api.stats().await["tickets"], 1);
+
+    slack.command(STAFF, "block <@WBOB>").await;
+    slack.write("WBOB", "CACME", Some(&thread), "order 33333").await;
+    assert_eq!(slack.whisper().await, "You can't use support here.");
+    let bob = text(&state["customer"]).replace("WALICE", "WBOB");
+    let run = |verb| server.setup.run(&[verb, &bob, "--channel", "slack"]);
+    assert!(String::from_utf8(run("export").stdout).unwrap().contains("order 22222"));
+    assert!(run("erase").status.success());
+    let left = format!("{} {:?}", ticket.card().await, ticket.messages().await);
+    assert!(left.contains(VAGUE) && !left.contains("22222"));
+}
+
+#[tokio::test]
+async fn erasing_beside_the_server_blanks_the_card_of_a_ticket_that_is_being_watched() {
+    let (slack, server) = start("").await;
+    let ticket = server.api.open("jo", CLEAR).await;
+    let answer = ticket.reply_after(0).await;
+    let watch = format!("/messages?after={}&wait=30", seq(&answer) + 99);
+    let erase = async {
+        ticket.post("/escalate", json!({})).await.expect(202);
+        slack.post_with(QUEUE, None, CLEAR).await;
+        assert!(server.setup.run(&["erase", "jo"]).status.success());
+        slack.post_with(QUEUE, None, "erased").await;
+    };
+    tokio::select! {
+        biased;
+        _ = ticket.get(&watch) => panic!("the card kept the customer's words"),
+        () = erase => {}
+    }
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! What the bot or an agent has just asked for, which says what a bare reply is.
 
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use crate::pattern;
 
@@ -30,7 +31,12 @@ pattern!(
         | name\ of\ (?:your|the)\ (?:\w+\ )?(?:pet|school) | pet(?:'s)?\ name )"
 );
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pattern!(
+    /// Not in a heading above, nor in a link.
+    CLOSING_QUESTION = r"[?؟](?:[ *_)][^\n]*)?\s*$"
+);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Asked {
     pub name: bool,
     pub birth: bool,
@@ -40,10 +46,21 @@ pub struct Asked {
     pub secret_word: bool,
 }
 
+pub fn ends_in_a_question(said: &str) -> bool {
+    CLOSING_QUESTION.is_match(said)
+}
+
 impl Asked {
     pub fn in_words(said: &str) -> Self {
-        let said = said.replace('’', "'");
-        let mut asked = Self::default();
+        Self::default().and(said)
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(super) fn and(self, said: &str) -> Self {
+        let (mut asked, said) = (self, said.replace('’', "'"));
         // "Did you reset your PIN?" asks for nothing, unlike "Your PIN, please".
         let is_only_a_noun = |bare: &&str| {
             bare.trim_start().to_lowercase().starts_with("your ")
@@ -63,5 +80,31 @@ impl Asked {
             asked.secret_word |= SECRET_WORD.is_match(what);
         }
         asked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ticket::{tests::*, *};
+
+    #[test]
+    fn a_request_counts_wherever_staff_put_it_but_not_inside_a_guide() {
+        let long = format!("Please confirm your PIN. {}", "It keeps the account safe. ".repeat(20));
+        let reply =
+            Input::Reply { agent: agent("a"), text: Text::new(&long).unwrap(), in_thread: false };
+        assert!(Story::new().then(reply).ticket.asked.pin);
+        assert!(!Story::new().bot(answer(&long)).ticket.asked.pin);
+    }
+
+    #[test]
+    fn only_a_closing_question_is_one_to_the_customer() {
+        for (text, asks) in [
+            ("Done. Shall I send a label?", true),
+            ("Shall I send a label? Just say.", true),
+            ("**Can I return it?**\n\nWithin 30 days.", false),
+            ("See https://example.com/returns?from=chat", false),
+        ] {
+            assert_eq!(Story::new().bot(answer(text)).ticket.left_with_a_question, asks, "{text}");
+        }
     }
 }
