@@ -40,15 +40,13 @@ pub fn verdict(text: &str) -> Option<bool> {
     VERDICT.captures(text).map(|found| found.name("yes").is_some())
 }
 
-pattern!(
-    ASKS_FOR_NEWS = r"(?ix) ^ (?: \W* (?: (?<news> news|updates?|eta|fixed|yet|still|long|when )
-        | any|an|is|it|it's|this|that|there|how|will|be|on|much|longer|please|now|not|so|and|hi|hello|back|up|down|broken|working|waiting|nothing|happening
-        ) \b )+ \W* $"
-);
+pattern!(ASKS_FOR_NEWS = r"(?i)\b(?:news|updates?|eta|fixed|yet|still|how long|when)\b");
+pattern!(OWN_THING = r"(?i)\b(?:my|our) (?:(?<the_same>issue|problem|ticket|case)|\w)");
 
 pub fn only_asks_for_news(text: &str) -> bool {
-    text.len() < 200
-        && ASKS_FOR_NEWS.captures(text).is_some_and(|found| found.name("news").is_some())
+    text.split_whitespace().nth(5).is_none()
+        && ASKS_FOR_NEWS.is_match(text)
+        && OWN_THING.captures(text).is_none_or(|found| found.name("the_same").is_some())
 }
 
 /// What the bot and the customer last said.
@@ -145,7 +143,8 @@ mod tests {
     #[test]
     fn a_new_question_is_no_request_for_news() {
         assert_eq!(
-            ["Any news?", "still broken", "When will it be fixed?"].map(only_asks_for_news),
+            ["Any news?", "Any update on my issue?", "When will it be fixed?"]
+                .map(only_asks_for_news),
             [true; 3]
         );
         assert_eq!(["When is my refund due?", "Is it?"].map(only_asks_for_news), [false; 2]);

@@ -3,27 +3,32 @@
 use super::{
     follow_up,
     human_request::asks_for_a_human,
-    intent::{Intent, Offer},
+    intent::{self, Intent, Offer},
     small_talk,
 };
-use crate::ticket::{Gist, Reason};
+use crate::ticket::{Gist, Reason, Said};
 
-/// A request for a person that is longer than this mostly says what for.
-const SUMMONS_WORDS: usize = 8;
 const FRAGMENT_WORDS: usize = 2;
+/// As in "My order number is 55120".
+const WORDS_AROUND_A_FACT: usize = 6;
 
-pub fn gist(text: &str) -> Gist {
+pub fn gist(Said { text, facts, .. }: &Said) -> Gist {
     let is_within = |words| text.split_whitespace().nth(words).is_none();
+    let is_a_request = asks_for_a_human(text);
+    let sounds_like_one =
+        || Intent::of(text, None).outweighs(Offer::Guess) == Some(Reason::Requested);
+    let only_gives_a_fact =
+        !facts.is_empty() && !text.contains('?') && is_within(WORDS_AROUND_A_FACT);
     if small_talk::recognise(text).is_some() {
         Gist::SmallTalk
-    } else if is_within(SUMMONS_WORDS)
-        && (asks_for_a_human(text)
-            || Intent::of(text, None).outweighs(Offer::Guess) == Some(Reason::Requested))
-    {
+    } else if !intent::says_more_than_a_request(text) && (is_a_request || sounds_like_one()) {
         Gist::Summons
-    } else if is_within(FRAGMENT_WORDS) {
+    } else if is_within(FRAGMENT_WORDS) || only_gives_a_fact {
         Gist::Fragment
-    } else if follow_up::refers_back(text) || follow_up::only_says_it_did_not_help(text) {
+    } else if is_a_request
+        || follow_up::refers_back(text)
+        || follow_up::only_says_it_did_not_help(text)
+    {
         Gist::FollowUp
     } else {
         Gist::Whole
@@ -43,9 +48,11 @@ mod tests {
             ("Amara Okafor", Gist::Fragment),
             ("What about in Canada?", Gist::FollowUp),
             ("My order is late", Gist::Whole),
-            ("I was charged twice for my order, so get me a human", Gist::Whole),
+            ("Charged twice, need a human", Gist::FollowUp),
+            ("I would like to speak to a real person please", Gist::Summons),
+            ("My order number is 55120", Gist::Fragment),
         ] {
-            assert_eq!(gist(text), expected, "{text}");
+            assert_eq!(gist(&crate::memory::hear(text).unwrap()), expected, "{text}");
         }
     }
 }

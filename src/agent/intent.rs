@@ -69,6 +69,14 @@ impl Intent {
     }
 }
 
+/// Whether it has two longer words that are of none of the kinds that requests are made of.
+pub fn says_more_than_a_request(text: &str) -> bool {
+    let text = crate::words::folded(text);
+    let mut own =
+        text.unicode_words().filter(|word| word.chars().count() > 3 && concept(word).is_none());
+    own.nth(1).is_some()
+}
+
 pub fn probability(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }

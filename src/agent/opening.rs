@@ -115,9 +115,14 @@ impl Conversation<'_> {
                 continue;
             };
             if file.media_type.starts_with("text/") {
-                let text = memory::mask(&String::from_utf8_lossy(&BASE64_STANDARD.decode(data)?));
-                blocks
-                    .push(Block::text(&narration::file(&file.name, &clip(&text, TEXT_FILE_CHARS))));
+                let bytes = BASE64_STANDARD.decode(data)?;
+                // Masked a little past the cut, so that half a secret is not left standing.
+                let start =
+                    memory::mask(&clip(&String::from_utf8_lossy(&bytes), 2 * TEXT_FILE_CHARS));
+                blocks.push(Block::text(&narration::file(
+                    &file.name,
+                    &clip(&start, TEXT_FILE_CHARS),
+                )));
             } else {
                 blocks.extend(Block::file(&file.media_type, &data));
             }

@@ -48,11 +48,9 @@ impl Action {
         serde_json::from_str(custom_id).ok()
     }
 
+    /// Not a form: they write in the thread, where their words stay theirs to export and erase.
     pub fn is_for_colleagues_too(self) -> bool {
-        matches!(
-            self,
-            Self::Pick(..) | Self::Menu(..) | Self::Other(..) | Self::Rate(..) | Self::Human
-        )
+        matches!(self, Self::Pick(..) | Self::Menu(..) | Self::Rate(..) | Self::Human)
     }
 
     pub fn is_for_staff(self) -> bool {

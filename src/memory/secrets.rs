@@ -44,14 +44,18 @@ pattern!(
 );
 
 pattern!(
-    /// A password of several words, to the end of its clause.
-    PHRASE = r"(?i)^(?<words>[^\s.,;!?()]+(?: [^\s.,;!?()]+){1,7}?)(?:[.,;!?)]?(?:\n|$)|[.,;!?)] | (?:and|but)\b)"
+    /// Several words, to the end of their clause.
+    PHRASE = r"(?i)^(?<words>\p{L}+(?: \p{L}+){1,7}?)(?:[.,;!]?(?:\n|$)|[.,;!] | (?:and|but)\b)"
+);
+pattern!(
+    OWN_PASSWORD =
+        r"(?i)(?:(?:(?-u:\b)my|the) (?:[a-z]+ )?|^|\n)pass(?:word|phrase)(?: is:?|:)\s+$"
 );
 pattern!(
     /// Words that make a clause a remark about the password.
     GRAMMAR_WORD = r"(?ix-u) ^(?: an?|the|too|very|so|still|now|also|just|always|never|already|being|about|same|case|at|in|on|of|for|to
        |from|with|as|by|if|when|because|since|my|your|is|was|are|one|only|all|less|more|over|under|like
-       |up|out|due|please|not|no|and|but|i|it|again )$"
+       |up|out|due|please|not|no|and|but|again|can|cannot|could|you|me|help|every|without|need )$"
 );
 
 pattern!(
@@ -110,7 +114,9 @@ fn mask_announced(text: &str) -> String {
     {
         // A value that is no secret may itself be the next announcement.
         from = value.start();
-        let length = passphrase(&found, &text[from..]).or(is_secret(&found).then_some(value.len()));
+        let phrase =
+            passphrase(&text[from..]).filter(|_| OWN_PASSWORD.is_match(&text[copied..from]));
+        let length = phrase.or(is_secret(&found).then_some(value.len()));
         if let Some(length) = length {
             masked.extend([&text[copied..from], HIDDEN]);
             from += length;
@@ -120,20 +126,14 @@ fn mask_announced(text: &str) -> String {
     masked + &text[copied..]
 }
 
-/// Its length, if `rest` begins with one.
-fn passphrase(found: &Captures, rest: &str) -> Option<usize> {
-    let is_announced = found["name"].to_lowercase().starts_with("pass")
-        && !["", "to"].contains(&found["link"].trim());
-    let phrase = PHRASE
-        .captures(rest)
-        .filter(|_| is_announced && !rest.starts_with(['"', '[']))?
-        .name("words")?;
-    let words = || phrase.as_str().split(' ');
-    // One such word can be chance in a long phrase, as in "correct horse battery staple".
-    let is_a_remark = words().any(|word| GRAMMAR_WORD.is_match(word))
-        || words().filter(|word| STATE_WORD.is_match(word)).count()
-            > usize::from(words().count() > 3);
-    (!is_a_remark).then_some(phrase.len())
+/// The length of the password of several words that `text` begins with.
+fn passphrase(text: &str) -> Option<usize> {
+    let words = PHRASE.captures(text)?.name("words")?;
+    let is_a_remark = words
+        .as_str()
+        .split(' ')
+        .any(|word| GRAMMAR_WORD.is_match(word) || STATE_WORD.is_match(word));
+    (!is_a_remark).then_some(words.len())
 }
 
 fn is_secret(found: &Captures) -> bool {
@@ -223,11 +223,12 @@ mod tests {
             ("my pw's Blue99sky, PIN - 4455", "my pw's [hidden], PIN - [hidden]"),
             ("the code you sent is 483920", "the code you sent is [hidden]"),
             ("my password is blue sky tree", "my password is [hidden]"),
-            ("Password: Blue99 sky. Help!", "Password: [hidden]. Help!"),
+            ("Password: Blue sky. Help!", "Password: [hidden]. Help!"),
             (
-                "my passphrase is correct horse battery staple but it fails",
-                "my passphrase is [hidden] but it fails",
+                "my new passphrase is horse battery staple but it fails",
+                "my new passphrase is [hidden] but it fails",
             ),
+            ("password is Hunter2 order 55120", "password is [hidden] order 55120"),
             ("My PIN is 0314", "My PIN is [hidden]"),
             ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
             (&format!("it is {key}!"), "it is [hidden]!"),
@@ -248,6 +249,9 @@ mod tests {
             "Forgot password: how do I reset it?",
             "password reset please",
             "my password is too short",
+            "My password was reset two days ago",
+            "my password is expired can you help",
+            "Forgot password: cannot login",
             "my password is getting rejected",
             "my password was changed by someone else",
             "my password is working fine again today",

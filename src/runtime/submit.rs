@@ -117,7 +117,7 @@ impl Runtime {
         alongside: Alongside<'_>,
     ) -> Result<Accepted, Error> {
         if let Input::Message(said) = &mut input {
-            said.gist = agent::gist(&said.text);
+            said.gist = agent::gist(said);
         }
         let live = self.live.hold(id);
         let _writing = live.writing.lock().await;

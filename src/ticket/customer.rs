@@ -89,7 +89,6 @@ impl Step<'_> {
         mut given: BTreeMap<String, Said>,
         partial: bool,
     ) -> Result<(), Rejection> {
-        self.ticket.shared_with_colleagues |= given.values().any(|said| said.colleague.is_some());
         let open = self.ticket.bot_mut().and_then(|bot| bot.question.as_mut());
         let open = open.filter(|open| open.seq == seq).ok_or(Rejection::StaleQuestion)?;
         if let Some(text) =
@@ -229,6 +228,10 @@ impl Step<'_> {
                 // Staff go on where they left off, so it is no new hand-off.
                 if let Some(handoff) = &mut self.ticket.handoff {
                     (handoff.target, self.ticket.record.excused) = (None, false);
+                    // While it was closed, nobody was waiting for a first reply.
+                    if self.ticket.record.staff_replied_after.is_none() {
+                        handoff.at = self.now;
+                    }
                     self.ticket.status = Status::Queued;
                 }
                 self.take_over(agent);
@@ -253,11 +256,5 @@ impl Step<'_> {
 fn answer_to(question: &Question, said: Said) -> Answer {
     let meaning = question.choice(&said.text).map(|choice| choice.meaning.clone());
     let facts = if meaning.is_none() { said.facts } else { vec![] };
-    Answer {
-        question: question.text.clone(),
-        text: said.text,
-        meaning,
-        facts,
-        colleague: said.colleague,
-    }
+    Answer { question: question.text.clone(), text: said.text, meaning, facts }
 }

@@ -157,8 +157,6 @@ pub struct Answer {
     /// Held until every question is answered and there is a message to pin them to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<Found>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub colleague: Option<Colleague>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -33,7 +33,7 @@ impl Step<'_> {
     pub(super) fn record_handoff(&mut self, wish: Route, reason: Reason) -> String {
         self.effects.extend([Effect::Summarise, Effect::Announce(self.ticket.seq + 1)]);
         self.ticket.record.excused = false;
-        if let Some(subject) = self.ticket.next_subject.take() {
+        if let Some(subject) = self.ticket.next_subject.take().filter(|_| reason != Reason::Upset) {
             (self.ticket.subject, self.ticket.subject_gist) = (subject, Gist::Whole);
         }
         let (queue, priority) = self.rules.policy.route(&self.ticket, reason, wish);

@@ -1,6 +1,6 @@
 //! A message that its author deleted leaves the log, the facts, the card and the model's history.
 
-use super::{Effect, Event, Logged, Seq, Ticket, decide::Step, subject::subject_of};
+use super::{Effect, Event, Gist, Logged, Seq, Ticket, decide::Step, subject::subject_of};
 
 /// Worked out from the log, which `decide` does not see.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +8,7 @@ pub struct Retraction {
     events: Vec<Seq>,
     files: Vec<String>,
     subject: String,
+    next_subject: Option<String>,
     /// The last event that the log had when this was worked out.
     read_to: Seq,
     leaves_something_to_answer: bool,
@@ -43,6 +44,10 @@ impl Retraction {
                 || matches!(logged.event, Event::ToolFinished { .. })
         };
         Self {
+            next_subject: ticket
+                .next_subject
+                .clone()
+                .filter(|next| subjects.clone().any(|kept| kept == *next)),
             subject: subjects
                 .clone()
                 .find(|subject| *subject == ticket.subject)
@@ -61,12 +66,23 @@ impl Retraction {
 
 impl Step<'_> {
     pub(super) fn retract(&mut self, retraction: Retraction) {
-        let Retraction { events, files, subject, read_to, leaves_something_to_answer } = retraction;
+        let Retraction {
+            events,
+            files,
+            subject,
+            next_subject,
+            read_to,
+            leaves_something_to_answer,
+        } = retraction;
         let has_moved_on = self.ticket.seq > read_to;
         self.effects.extend(events.into_iter().map(Effect::Blank));
         self.effects.extend(files.into_iter().map(Effect::DropFile));
         self.effects.push(Effect::ForgetContext);
-        (self.ticket.subject, self.ticket.next_subject) = (subject, None);
+        if subject != self.ticket.subject {
+            // It only stands in, until they say again what they want.
+            self.ticket.subject_gist = Gist::SmallTalk;
+        }
+        (self.ticket.subject, self.ticket.next_subject) = (subject, next_subject);
         self.ticket.retracted_at = self.log(Event::Retracted);
         if self.ticket.running_turn().is_none() {
             return;

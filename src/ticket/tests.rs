@@ -387,7 +387,7 @@ fn staff_who_reopen_go_on_with_the_same_hand_off() {
     let effects = story.attempt(Input::Reopen(agent("a"))).unwrap().effects;
     assert_eq!(effects, [Effect::RefreshCard]);
     let handoff = story.ticket.handoff.clone().unwrap();
-    assert_eq!((handoff.reason, handoff.at), (Reason::NoAnswer, Timestamp::UNIX_EPOCH));
+    assert_eq!((handoff.reason, handoff.waited), (Reason::NoAnswer, Some(SignedDuration::ZERO)));
     assert_eq!(story.ticket.assignee(), Some(&agent("a")));
 }
 

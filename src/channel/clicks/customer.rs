@@ -11,7 +11,7 @@ use crate::{
     },
     memory,
     runtime::{Error, Runtime},
-    ticket::{Answer, Colleague, Input, Rejection, Said, Seq, Ticket},
+    ticket::{Answer, Input, Rejection, Said, Seq, Ticket},
     wording::Wording,
 };
 
@@ -124,13 +124,7 @@ async fn answer(
     let text =
         labels.chain(click.typed.filter(|typed| !typed.is_empty())).collect::<Vec<_>>().join(", ");
     let said = match click.typed {
-        Some(_) => Said {
-            colleague: (ticket.customer != click.by.customer).then(|| Colleague {
-                customer: click.by.customer.clone(),
-                name: click.by.user().to_owned(),
-            }),
-            ..memory::hear(&text)?
-        },
+        Some(_) => memory::hear(&text)?,
         None if text.is_empty() || click.values.iter().any(|value| value == controls::OTHER) => {
             let to_tick = question.choices.iter().filter(|_| question.multi_select);
             return Ok(Response::Form(Form {
@@ -151,7 +145,6 @@ async fn answer(
         text: said.text.clone(),
         meaning: None,
         facts: vec![],
-        colleague: None,
     });
     let answers = BTreeMap::from([(question.text.clone(), said)]);
     runtime

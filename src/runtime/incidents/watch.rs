@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::is_about;
 use crate::{
+    agent::asks_for_a_human,
     knowledge,
     runtime::{News, Runtime},
     store::{Changes, Incident},
@@ -58,6 +59,7 @@ impl Runtime {
             has_news
                 && ticket.subject_gist > Gist::Summons
                 && ticket.subject.contains(' ')
+                && !asks_for_a_human(&ticket.subject)
                 && ticket
                     .handoff
                     .as_ref()
