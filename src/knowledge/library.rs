@@ -22,7 +22,7 @@ use super::{
 };
 
 /// Raise it when documents are read differently or the snapshot changes shape. Old ones are then rebuilt.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const DESK: &str = "the desk";
 
 pub struct Library {
@@ -131,7 +131,7 @@ impl Library {
         });
     }
 
-    /// A source that cannot be read keeps what it had, and is the error. The others are still synced.
+    /// A source that cannot be read keeps what it had, and is the error. So is one that is empty, which keeps nothing. The others are still synced.
     pub async fn sync(&self, written: &[Written], mode: Sync) -> anyhow::Result<()> {
         let result = self.try_sync(written, mode).await;
         self.note_failure(result.as_ref().err().map(|error| format!("{error:#}")));
@@ -163,13 +163,16 @@ impl Library {
                     .filter(|document| document.source == name)
                     .cloned()
                     .collect();
-                let mut read = self
-                    .read(source.clone(), &had, mode, &mut crawled)
-                    .await
-                    .unwrap_or_else(|error| {
+                let mut read = match self.read(source.clone(), &had, mode, &mut crawled).await {
+                    Ok(read) => {
+                        failure = failure.and(has_entries(&name, &read));
+                        read
+                    }
+                    Err(error) => {
                         failure = Err(error);
                         had
-                    });
+                    }
+                };
                 let staff_sites = all
                     .iter()
                     .filter(|other| other.staff_only && !staff_only)
@@ -223,15 +226,6 @@ impl Library {
                     .await??
             }
         };
-        let cause = documents
-            .iter()
-            .flat_map(|document| &document.problems)
-            .next()
-            .map_or("", String::as_str);
-        ensure!(
-            documents.iter().any(|document| !document.entries.is_empty()),
-            "{name} holds no entries. Put documents or an FAQ table there. {cause}"
-        );
         Ok(documents)
     }
 
@@ -255,6 +249,16 @@ impl Library {
         };
         tokio::task::spawn_blocking(write).await?.context("could not save the index in data_dir")
     }
+}
+
+fn has_entries(source: &str, documents: &[Arc<Document>]) -> anyhow::Result<()> {
+    let cause =
+        documents.iter().flat_map(|document| &document.problems).next().map_or("", String::as_str);
+    ensure!(
+        documents.iter().any(|document| !document.entries.is_empty()),
+        "{source} holds no entries. Put documents or an FAQ table there. {cause}"
+    );
+    Ok(())
 }
 
 fn recipe(settings: &Settings) -> String {

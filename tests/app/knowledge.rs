@@ -90,8 +90,12 @@ async fn changes_are_picked_up_and_a_failed_sync_keeps_the_index_through_a_resta
     until_cited(&server, "maps fold", json!("maps")).await;
     std::fs::remove_file(server.setup.path("help/boats.md")).unwrap();
     until_cited(&server, "paddle deposit", Value::Null).await;
+    server.setup.write("help/maps.txt", b"---\nstatus: internal\n---\nMaps fold flat.");
+    until_cited(&server, "maps fold", Value::Null).await;
+    server.setup.write("help/maps.txt", b"Maps fold flat.");
+    until_cited(&server, "maps fold", json!("maps")).await;
 
-    std::fs::remove_dir_all(server.setup.path("help")).unwrap();
+    std::fs::rename(server.setup.path("help"), server.setup.path("gone")).unwrap();
     server.crash_and_restart();
     assert_eq!(cited(&server, "maps fold").await["id"], "maps");
     assert!(server.desk_page("/knowledge").await.contains("The last sync failed"));
@@ -156,12 +160,16 @@ fn site() -> (String, Pages) {
     let page = async |State(pages): State<Pages>, uri: Uri| {
         let (pages, asked) = &mut *pages.lock();
         asked.push(uri.path().to_owned());
-        let (status, kind, body) =
-            pages.get(uri.path()).cloned().unwrap_or((404, "text/plain", String::new()));
+        let (status, kind, body) = pages.get(uri.to_string().as_str()).cloned().unwrap_or((
+            404,
+            "text/plain",
+            String::new(),
+        ));
+        let robots = if uri.path() == "/unindexed" { "noindex" } else { "all" };
         let location = if status == 302 { body.clone() } else { String::new() };
         (
             StatusCode::from_u16(status).unwrap(),
-            [("content-type", kind), ("location", &location)],
+            [("content-type", kind), ("location", &location), ("x-robots-tag", robots)],
             body,
         )
             .into_response()
@@ -205,6 +213,25 @@ async fn a_site_is_read_within_its_origin_and_its_robots_rules() {
         .unwrap()
         .contains("more than 2 pages")
     );
+    let listing = |paths: [&str; 3]| {
+        (200, "text/xml", format!("<urlset><loc>{}</loc></urlset>", paths.join("</loc><loc>")))
+    };
+    pages.lock().0.extend([
+        ("/some.xml", listing(["/a?id=1", "/prices-draft", "/unindexed"])),
+        ("/other.xml", listing([&elsewhere; 3])),
+        ("/a?id=1", html("Tents pitch quickly.")),
+        ("/prices-draft", html("Tents cost less.")),
+        ("/unindexed", html("Tents leak.")),
+    ]);
+    let check = |start| String::from_utf8(starting_at(start).run(&["check"]).stdout).unwrap();
+    let listed = check("/some.xml");
+    assert!(
+        ["shown 1 entries", "a?id=1", "its name says draft"]
+            .iter()
+            .all(|said| listed.contains(said)),
+        "{listed}"
+    );
+    assert!(starting_at("/other.xml").failure(&[]).contains("only pages of other origins"));
     let partly_for_staff = starting_at("/llms.txt").in_another_folder().with_file(&format!(
         "knowledge.sources = [{{ url = '{url}/docs/maps', staff_only = true }}]"
     ));

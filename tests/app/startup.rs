@@ -25,7 +25,7 @@ async fn a_wrong_setting_stops_the_start() {
             .clone()
             .set("BATON_KNOWLEDGE__PATH", "nowhere")
             .failure(&[])
-            .contains("knowledge.path nowhere")
+            .contains("the knowledge folder nowhere")
     );
     assert!(setup.set("BATON_KNOWLEDGE__PATH", ".").failure(&[]).contains("holds no entries"));
 }

@@ -9,9 +9,17 @@ use super::{
     table::{self, Column, Row},
     withheld,
 };
-use crate::knowledge::{Entry, Labelled, Passage};
+use crate::{
+    knowledge::{Entry, Labelled, Passage},
+    pattern,
+};
 
-const FAQ: [Column; 14] = [
+pattern!(
+    /// Unrelated questions share such an answer.
+    YES_OR_NO = r"(?i)^(?:yes|no|s[ií]|sim|não|oui|non|ja|nein|نعم|لا)(?:\W+\w+){0,4}\W*$"
+);
+
+const FAQ: [Column; 8] = [
     &["question", "q", "pregunta", "pergunta", "frage", "fragen", "domanda", "السؤال"],
     &[
         "answer",
@@ -30,17 +38,11 @@ const FAQ: [Column; 14] = [
     &["url", "link"],
     &["status", "state", "visibility", "audience", "access"],
     &["published", "publish", "public", "visible"],
-    &["draft"],
-    &["hidden"],
-    &["private"],
-    &["internal"],
-    &["archived"],
-    &["confidential"],
-    &["staff", "staffonly"],
+    &withheld::WORDS,
 ];
 const LABELS: [Column; 2] = [&["text", "question"], &["expect", "expected", "entry"]];
 
-/// Rows with one id, or with no id and one answer, are one entry. `skip` is told of each row that is none.
+/// Rows with one id, or with no id and one answer and link, are one entry. `skip` is told of each row that is none.
 pub fn entries(
     file: &str,
     format: Format,
@@ -94,7 +96,10 @@ fn entry(
         .collect();
     let title =
         title.or_else(|| questions.first().cloned()).ok_or("it has no question or title")?;
-    let key = id.clone().unwrap_or_else(|| answer.clone());
+    let key = id.clone().unwrap_or_else(|| match YES_OR_NO.is_match(&answer) {
+        true => format!("{title}\n{answer}"),
+        false => format!("{answer}\n{url:?}"),
+    });
     let id = id.unwrap_or_else(|| format!("{file}/{}", slug::slugify(&title)));
     let mut entry =
         Entry { id, title, url, questions: vec![], passages: vec![Passage::plain(answer)] };
@@ -151,16 +156,24 @@ mod tests {
     fn a_table_reads_the_same_however_it_was_saved() {
         let clean = read(
             Format::Jsonl,
-            r#"{"questions":["Is it free?","Does it cost?"],"answer":"Yes, always."}"#,
+            r#"{"questions":["Is it free?","Does it cost?"],"answer":"Free, always."}"#,
         );
         assert_eq!((clean.0[0].id.as_str(), clean.0[0].questions.len()), ("faq/is-it-free", 2));
         for saved in [
-            "question,answer\nIs it free?,\"Yes, always.\"\nDoes it cost?,\"Yes, always.\"",
-            "\u{feff}Our FAQ;;\r\n;;\r\n QUESTION 1;Question 2;Answer \r\n\r\nIs it free?;Does it cost?; Yes, always.\r\n;;\r\n",
-            "Status\tAnswer\tQuestions\nlive\tYes, always.\t\"Is it free?\nDoes it cost?\"\nDraft\tNo.\tReally?",
+            "question,answer\nIs it free?,\"Free, always.\"\nDoes it cost?,\"Free, always.\"",
+            "\u{feff}Our FAQ;;\r\n;;\r\n QUESTION 1;Question 2;Answer \r\n\r\nIs it free?;Does it cost?; Free, always.\r\n;;\r\n",
+            "Status\tAnswer\tQuestions\nlive\tFree, always.\t\"Is it free?\nDoes it cost?\"\nDraft\tNo.\tReally?",
         ] {
             assert_eq!(read(Format::Separated, saved), clean, "{saved}");
         }
+    }
+
+    #[test]
+    fn no_row_for_staff_gets_through_under_another_heading_or_in_an_open_quote() {
+        let table = "question,answer,Internal only\nA?,Yes.,\nB?,Yes.,\nC?,Secret,x\nD?,\"Open,\nE?,Secret,x";
+        let (entries, skipped) = read(Format::Separated, table);
+        assert_eq!(entries.iter().map(|entry| &entry.title).collect::<Vec<_>>(), ["A?", "B?"]);
+        assert!(skipped[0].starts_with("5: a quote is never closed"), "{skipped:?}");
     }
 
     #[test]

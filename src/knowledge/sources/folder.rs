@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fs, path::Path, sync::Arc};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use include_dir::{Dir, include_dir};
 use walkdir::{DirEntry, WalkDir};
 
@@ -26,12 +26,25 @@ pub fn read_folder(
             })
             .collect());
     };
-    let own = root.canonicalize().with_context(|| format!("knowledge.path {}", root.display()))?;
-    ensure!(own.is_dir(), "knowledge.path {} is a file. Name its folder.", root.display());
-    let others = all
-        .iter()
-        .filter_map(|other| Some((other.path.as_ref()?.canonicalize().ok()?, other.staff_only)));
+    let own =
+        root.canonicalize().with_context(|| format!("the knowledge folder {}", root.display()))?;
+    ensure!(own.is_dir(), "the knowledge folder {} is a file. Name its folder.", root.display());
+    let mut others = vec![];
+    for (path, for_staff) in
+        all.iter().filter_map(|other| Some((other.path.as_ref()?, other.staff_only)))
+    {
+        match path.canonicalize() {
+            Ok(real) => others.push((real, for_staff)),
+            // Under its right name it may lie in this one.
+            Err(error) if for_staff && !source.staff_only => bail!(
+                "the knowledge folder for staff {}: {error}. Until it is found, no folder is read for customers",
+                path.display()
+            ),
+            Err(_) => {}
+        }
+    }
     let others: Vec<_> = others
+        .into_iter()
         .filter(|(other, for_staff)| {
             if own.starts_with(other) {
                 *other == own && *for_staff && !source.staff_only
@@ -75,10 +88,7 @@ pub fn read_folder(
             source.base_url.as_ref().map(url::Url::as_str)
         );
         let read = || {
-            ensure!(
-                !withheld::perhaps_by_path(&path.to_string_lossy()),
-                "its name says draft. Rename it to publish it, or move it to a folder named drafts."
-            );
+            withheld::doubt(&path.to_string_lossy())?;
             ensure!(found.len() <= MAX_FILE_BYTES, "it is over 100 MiB. Split it.");
             Ok(fs::read(item.path())?)
         };
@@ -205,6 +215,9 @@ mod tests {
             ]
         );
         assert!(problems[2].starts_with("scan.pdf: it is not a PDF"));
+
+        let misnamed = Source { path: Some("staff".into()), staff_only: true, ..Source::default() };
+        assert!(read_folder(&public, &[misnamed], &[]).is_err());
 
         let again = read_folder(&public, &[], &documents).unwrap();
         assert!(Arc::ptr_eq(&again[0], &documents[0]));

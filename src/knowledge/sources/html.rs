@@ -8,16 +8,26 @@ use htmd::{
 };
 use scraper::{Html, Selector};
 
-use super::markdown;
+use super::{markdown, withheld};
 use crate::knowledge::Entry;
 
+const HIDDEN: &str = "script, style, template, [hidden], [style*='display:none' i], [style*='display: none' i], \
+    [style*='visibility:hidden' i], [style*='visibility: hidden' i]";
+
+/// A button in a heading, or one that opens a panel, holds the question of an FAQ.
 static AROUND_IT: LazyLock<Selector> = LazyLock::new(|| {
-    select(
-        "script, style, template, noscript, nav, footer, body > header, aside:not([role=note], main *, article *), button:not(p *, li *), svg, img, iframe, dialog, \
-        [hidden], [aria-hidden=true], [role=navigation], [role=banner], [style*='display:none' i], [style*='display: none' i], \
-         [style*='visibility:hidden' i], [style*='visibility: hidden' i], :is(h1, h2, h3, h4, h5, h6) > .headerlink",
-    )
+    select(&format!(
+        "{HIDDEN}, noscript, nav, footer, body > header, aside:not([role=note], main *, article *), svg, img, iframe, dialog, \
+        button:not(:is(p, li, dt, h1, h2, h3, h4, h5, h6) *, [aria-controls]), \
+        [aria-hidden=true], [role=navigation], [role=banner], :is(h1, h2, h3, h4, h5, h6) > .headerlink"
+    ))
 });
+
+pub fn hides_its_content(opening_tag: &str) -> bool {
+    static SELECTOR: LazyLock<Selector> = LazyLock::new(|| select(HIDDEN));
+    let fragment = Html::parse_fragment(&format!("{opening_tag}content"));
+    fragment.select(&SELECTOR).any(|element| element.has_children())
+}
 
 fn select(selector: &str) -> Selector {
     Selector::parse(selector).expect("a literal selector is valid")
@@ -26,7 +36,7 @@ fn select(selector: &str) -> Selector {
 /// `None` for a page that asks not to be indexed.
 pub fn entry(id: &str, source: &str) -> anyhow::Result<Option<Entry>> {
     let mut page = Html::parse_document(source);
-    if asks_robots(&page, "noindex") {
+    if withheld::by_robots(&rules_for_robots(&page)) {
         return Ok(None);
     }
     let unwanted: Vec<_> = page.select(&AROUND_IT).map(|element| element.id()).collect();
@@ -57,18 +67,22 @@ pub fn entry(id: &str, source: &str) -> anyhow::Result<Option<Entry>> {
 pub fn links(source: &str) -> Vec<String> {
     let page = Html::parse_document(source);
     let links = select("a[href]:not([rel~=nofollow])");
+    let may_follow =
+        !rules_for_robots(&page).split([',', ' ']).any(|rule| ["nofollow", "none"].contains(&rule));
     page.select(&links)
-        .filter(|_| !asks_robots(&page, "nofollow"))
+        .filter(|_| may_follow)
         .filter_map(|link| link.attr("href"))
         .map(str::to_owned)
         .collect()
 }
 
-fn asks_robots(page: &Html, rule: &str) -> bool {
+fn rules_for_robots(page: &Html) -> String {
     static TAG: LazyLock<Selector> = LazyLock::new(|| select("head meta[name=robots i]"));
-    page.select(&TAG).filter_map(|tag| tag.attr("content")).any(|rules| {
-        rules.to_lowercase().split([',', ' ']).any(|given| given == rule || given == "none")
-    })
+    page.select(&TAG)
+        .filter_map(|tag| tag.attr("content"))
+        .collect::<Vec<_>>()
+        .join(",")
+        .to_lowercase()
 }
 
 /// Keeps the heading's id, which is what a citation links to.
@@ -90,7 +104,7 @@ mod tests {
     #[test]
     fn only_the_pages_own_visible_content_is_kept() {
         let page = "<title>Returns | Shop</title><nav>Menu</nav><main><h1>Returns</h1><p hidden>Internal</p>\
-            <h2 id=post>By post</h2><p style='DISPLAY: NONE'>x</p><aside><p>Use the <button><b>label</b></button>.</aside><script>x()</script></main><footer>Legal</footer>";
+            <button>Print</button><h2 id=post><button>By post</button></h2><p style='DISPLAY: NONE'>x</p><aside><p>Use the <button><b>label</b></button>.</aside><script>x()</script></main><footer>Legal</footer>";
         let entry = entry("returns", page).unwrap().unwrap();
         let passages: Vec<_> = entry
             .passages

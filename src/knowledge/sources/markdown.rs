@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use text_splitter::MarkdownSplitter;
 
-use super::withheld;
+use super::html;
 use crate::{
     knowledge::{Entry, Passage},
     pattern,
@@ -19,10 +19,9 @@ pattern!(
     COMMENT = r"(?s)<!--.*?-->|\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}|(?m:^ {0,3}\[[^\]\n]*\]: *(?:#|<>)(?: [^\n]*)?$)"
 );
 
-pattern!(FRONT_MATTER = r"(?s)\A\s*(?:---|\+\+\+)[ \t]*\n(.*?)\n(?:---|\+\+\+)[ \t]*(?:\n|\z)");
-pattern!(FIELD = r#"(?m)^([A-Za-z_]+)[ \t]*[:=][ \t]*["']?(.*?)["']?[ \t]*(?: #.*)?$"#);
 pattern!(
-    JSX = r#"(?ms)(?<code>^[ \t]*```.*?^[ \t]*```|`[^`\n]+`)|^(?:import|export)\s.*?(?:\n\n|\z)|\{/\*.*?\*/\}|[ \t]*</?[A-Z](?:"[^"]*"|\{[^}]*\}|[^<>])*>|^:::[^\n]*"#
+    /// Code, which stays, or a tag with its name.
+    TAG = r#"(?ms)^[ \t]*```.*?^[ \t]*```|`[^`\n]+`|<(?<closes>/)?(?<name>[A-Za-z]+)(?:\s[^<>]*)?>"#
 );
 
 struct Heading {
@@ -32,28 +31,9 @@ struct Heading {
     span: Range<usize>,
 }
 
-/// `None` for a draft, and whatever else its front matter keeps from readers.
-pub fn entry(id: &str, source: &str) -> anyhow::Result<Option<Entry>> {
-    let front = FRONT_MATTER.captures(source);
-    let mut title = None;
-    for field in FIELD.captures_iter(front.as_ref().map_or("", |front| &front[1])) {
-        if withheld::by_field(&field[1], &field[2]) {
-            return Ok(None);
-        } else if field[1].eq_ignore_ascii_case("title") && !field[2].is_empty() {
-            title = Some(field[2].to_owned());
-        }
-    }
-    article(id, &source[front.map_or(0, |front| front[0].len())..], title).map(Some)
-}
-
-/// MDX less its imports, comments and components' tags. What is between the tags stays.
-pub fn without_jsx(source: &str) -> String {
-    JSX.replace_all(source, "$code").into_owned()
-}
-
 /// `title` is for one that does not open with a top heading.
 pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<Entry> {
-    let source = with_inline_links(&COMMENT.replace_all(source, ""));
+    let source = with_inline_links(&without_hidden_html(&COMMENT.replace_all(source, "")));
     let headings = outline(&source);
     let top = headings.first().filter(|heading| heading.level == HeadingLevel::H1);
     let title = top.map(|heading| heading.text.clone()).or(title);
@@ -77,6 +57,29 @@ pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<
         passages.extend(splitter.chunks(&source[start..end]).map(passage));
     }
     super::article(id, title, passages)
+}
+
+/// An element that is never closed hides all that follows, as it does in a browser.
+fn without_hidden_html(source: &str) -> String {
+    let (mut shown, mut copied, mut hiding) = (String::new(), 0, None);
+    for found in TAG.captures_iter(source) {
+        let (tag, Some(name)) = (found.get_match(), found.name("name")) else { continue };
+        let step = if found.name("closes").is_some() { -1 } else { 1 };
+        match &mut hiding {
+            None if html::hides_its_content(tag.as_str()) => {
+                shown += &source[copied..tag.start()];
+                hiding = Some((name.as_str(), 1));
+            }
+            Some((hidden, depth)) if hidden.eq_ignore_ascii_case(name.as_str()) => {
+                *depth += step;
+                if *depth == 0 {
+                    (copied, hiding) = (tag.end(), None);
+                }
+            }
+            _ => {}
+        }
+    }
+    shown + if hiding.is_some() { "" } else { &source[copied..] }
 }
 
 /// A passage is quoted without the foot of its page, where a link's address may be.
@@ -152,11 +155,15 @@ fn anchor(heading: &str) -> String {
 mod tests {
     use super::*;
 
+    fn entry(id: &str, source: &str) -> Entry {
+        article(id, source, None).unwrap()
+    }
+
     #[test]
     fn passages_follow_headings_and_leave_out_what_readers_cannot_see() {
-        let source = "---\nowner: ops\n---\n# Returns\nIntro.<!-- internal -->\n\n\
+        let source = "# Returns\nIntro.<!-- internal -->\n\n\
                       ## By `post`\n```\n# not a heading\n```\n## Empty\n";
-        let entry = entry("help/returns", source).unwrap().unwrap();
+        let entry = entry("help/returns", source);
         let passages: Vec<_> =
             entry.passages.iter().map(|p| (p.heading.as_deref(), &*p.text)).collect();
         assert_eq!(entry.title, "Returns");
@@ -166,25 +173,17 @@ mod tests {
     #[test]
     fn links_keep_their_address_and_comments_of_any_kind_go() {
         let source = "See [the form][f] or [f].{% comment %}Secret{% endcomment %}\n\n[//]: # (Secret)\n[f]: /form";
-        assert_eq!(
-            entry("a", source).unwrap().unwrap().passages[0].text,
-            "See [the form](/form) or [f](/form)."
-        );
+        assert_eq!(entry("a", source).passages[0].text, "See [the form](/form) or [f](/form).");
     }
 
     #[test]
     fn an_untitled_article_is_named_after_its_file() {
-        assert_eq!(entry("help/gift-cards", "Text.").unwrap().unwrap().title, "gift cards");
+        assert_eq!(entry("help/gift-cards", "Text.").title, "gift cards");
     }
 
     #[test]
-    fn mdx_keeps_its_words_and_its_code() {
-        let source = "---\ntitle: \"Set up\"\n---\nimport Tabs from 'x'\n\n## Step 1: go!\n<Note kind={a > b}>Run `<App>`.</Note>{/* internal */}";
-        let entry = entry("a", &without_jsx(source)).unwrap().unwrap();
-        let passage = &entry.passages[0];
-        assert_eq!(
-            [&entry.title, passage.anchor.as_ref().unwrap(), &passage.text],
-            ["Set up", "step-1-go", "Run `<App>`."]
-        );
+    fn html_that_a_browser_would_hide_goes() {
+        let source = "A <div hidden><div>x</div>x</div>b <span style='display: none'>x</span>`<p hidden>` <img hidden><b>c</b>";
+        assert_eq!(entry("a", source).passages[0].text, "A b `<p hidden>` <img hidden><b>c</b>");
     }
 }

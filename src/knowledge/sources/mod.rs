@@ -2,8 +2,10 @@
 
 mod faq;
 mod folder;
+mod front_matter;
 mod html;
 mod markdown;
+mod mdx;
 mod plain;
 mod site;
 mod table;
@@ -55,12 +57,16 @@ impl Document {
     /// `id` is for the entry that an article makes, and leads the ids of a table that has none.
     fn read(&mut self, id: &str, format: Format, bytes: &[u8]) {
         let parse = || match format {
-            Format::Markdown => Ok(Vec::from_iter(markdown::entry(id, &decode(bytes)?)?)),
-            Format::Mdx => {
-                Ok(Vec::from_iter(markdown::entry(id, &markdown::without_jsx(&decode(bytes)?))?))
+            Format::Markdown | Format::Mdx | Format::Html | Format::Text => {
+                let source = decode(bytes)?;
+                let Some((title, text)) = front_matter::split(&source) else { return Ok(vec![]) };
+                Ok(match format {
+                    Format::Html => Vec::from_iter(html::entry(id, text)?),
+                    Format::Text => vec![plain::text(id, text, title)?],
+                    Format::Mdx => vec![markdown::article(id, &mdx::as_markdown(text), title)?],
+                    _ => vec![markdown::article(id, text, title)?],
+                })
             }
-            Format::Html => Ok(Vec::from_iter(html::entry(id, &decode(bytes)?)?)),
-            Format::Text => Ok(vec![plain::text(id, &decode(bytes)?)?]),
             Format::Pdf => Ok(vec![plain::pdf(id, bytes)?]),
             Format::Separated | Format::Xlsx | Format::Jsonl => {
                 faq::entries(id, format, bytes, &mut |line, cause| {

@@ -12,8 +12,8 @@ use crate::{
 pattern!(MARKUP = r"[\\`*<>\[\]~|]|(?m:^[ \t]*#)|(?-u:\b)_");
 pattern!(INDENT = r"(?m)^[ \t]+|[ \t]+$");
 
-pub fn text(id: &str, text: &str) -> anyhow::Result<Entry> {
-    article(id, None, passages(text, None))
+pub fn text(id: &str, text: &str, title: Option<String>) -> anyhow::Result<Entry> {
+    article(id, title, passages(text, None))
 }
 
 pub fn pdf(id: &str, bytes: &[u8]) -> anyhow::Result<Entry> {

@@ -222,15 +222,18 @@ impl Site<'_> {
             "text/plain" => by_name.unwrap_or(Format::Text),
             _ => return Ok(()),
         };
+        let mut robots = response.headers().get_all("x-robots-tag").iter();
+        let is_withheld = robots.any(|rules| rules.to_str().is_ok_and(withheld::by_robots));
         let bytes = body(response).await?;
         if format == Format::Html && !is_a_list(self.start) {
             page.links = self.own(url, html::links(&decode(&bytes)?), false);
         }
-        page.read(
-            Some(stem.trim_matches('/')).filter(|id| !id.is_empty()).unwrap_or("index"),
-            format,
-            &bytes,
-        );
+        let stem = Some(stem.trim_matches('/')).filter(|id| !id.is_empty()).unwrap_or("index");
+        match withheld::doubt(&path) {
+            _ if is_withheld => {}
+            Ok(()) => page.read(&format!("{stem}{}", query_of(url)), format, &bytes),
+            Err(doubt) => page.fail(&doubt),
+        }
         // A page of nothing but links is no fault.
         page.problems.retain(|problem| !problem.ends_with("it has no text"));
         let mut public = url.clone();
@@ -240,7 +243,11 @@ impl Site<'_> {
     }
 
     fn follow(&self, page: &mut Document, url: &Url, links: Vec<String>) -> anyhow::Result<()> {
+        let first = links.first().cloned();
         page.links = self.own(url, links, true);
+        if let Some(first) = first.filter(|_| page.links.is_empty()) {
+            bail!("it lists only pages of other origins, such as {first}. Use their address");
+        }
         Ok(())
     }
 
@@ -257,12 +264,20 @@ impl Site<'_> {
                 url.origin() == self.start.origin()
                     && (anywhere || is_a_list(self.start) || is_below(url, self.start))
             })
-            .map(|url| format!("/{}", url.path().trim_start_matches('/')))
+            .map(|url| {
+                // On a page, links with a query can go on without end. A list means each one.
+                let query = if anywhere || is_a_list(self.start) { query_of(&url) } else { "" };
+                format!("/{}{query}", url.path().trim_start_matches('/'))
+            })
             .collect();
         paths.sort();
         paths.dedup();
         paths
     }
+}
+
+fn query_of(url: &Url) -> &str {
+    &url[url::Position::AfterPath..url::Position::AfterQuery]
 }
 
 /// Whether it is a sitemap or an `llms.txt`, which says which pages there are.

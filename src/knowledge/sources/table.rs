@@ -6,7 +6,7 @@ use anyhow::Context;
 use calamine::{Reader, SheetVisible, Xlsx};
 use serde_json::Value;
 
-use super::{Format, decode};
+use super::{Format, decode, withheld};
 
 /// How far down a header may be, below titles and notes.
 const HEADER_WITHIN: usize = 50;
@@ -48,7 +48,8 @@ pub fn rows(format: Format, bytes: &[u8], columns: &[Column]) -> anyhow::Result<
         .with_context(missing)
 }
 
-type Grid = Vec<(usize, Vec<String>)>;
+/// Each line's number and cells. `None` where a quote has swallowed the lines after it.
+type Grid = Vec<(usize, Option<Vec<String>>)>;
 
 fn separated(text: &str, separator: u8) -> Grid {
     let mut reader = csv::ReaderBuilder::new()
@@ -56,15 +57,17 @@ fn separated(text: &str, separator: u8) -> Grid {
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let records = reader.records().flatten();
-    records
-        .map(|record| {
-            (
-                record.position().map_or(0, |at| at.line() as usize),
-                record.iter().map(str::to_owned).collect(),
-            )
-        })
-        .collect()
+    let (mut grid, mut record) = (vec![], csv::StringRecord::new());
+    while let (Ok(true), Some(start)) = (reader.read_record(&mut record), record.position()) {
+        let typed = &text.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
+        let runs_on = record.iter().any(|cell| cell.trim_end().contains('\n'))
+            && typed.iter().filter(|byte| **byte == b'"').count() % 2 == 1;
+        grid.push((
+            start.line() as usize,
+            (!runs_on).then(|| record.iter().map(str::to_owned).collect()),
+        ));
+    }
+    grid
 }
 
 fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
@@ -77,7 +80,7 @@ fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
         let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
         anyhow::Ok(
             (first..)
-                .zip(range.rows().map(|row| row.iter().map(ToString::to_string).collect()))
+                .zip(range.rows().map(|row| Some(row.iter().map(ToString::to_string).collect())))
                 .collect(),
         )
     };
@@ -90,22 +93,27 @@ fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
     let is_header = |cells: &[String]| {
         columns[..2].iter().all(|needed| named(cells).contains(&Some(needed[0])))
     };
-    let headings = grid.iter().take(HEADER_WITHIN).find(|(_, cells)| is_header(cells))?.1.clone();
+    let headings = grid
+        .iter()
+        .take(HEADER_WITHIN)
+        .flat_map(|(_, cells)| cells)
+        .find(|cells| is_header(cells))?
+        .clone();
     let header = named(&headings);
     // A header may be repeated, as on each printed page.
-    let rows = grid
-        .into_iter()
-        .skip_while(|(_, cells)| *cells != headings)
-        .filter(|(_, cells)| *cells != headings);
-    let rows =
-        rows.filter(|(_, cells)| cells.iter().any(|cell| !matches!(cell.trim(), "" | "```")));
-    let row = |(line, cells): (usize, Vec<String>)| {
-        match cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
-        true => Row { line, cells: Err("it has more cells than the header. Put quotes around text that holds the separator".into()) },
-        false => Row { line, cells: Ok(gather(header.iter().copied().zip(cells))) },
-    }
+    let is_not_the_header = |(_, cells): &(_, Option<_>)| cells.as_ref() != Some(&headings);
+    let is_empty = |cells: &Vec<String>| cells.iter().all(|cell| matches!(cell.trim(), "" | "```"));
+    let rows = grid.into_iter().skip_while(is_not_the_header).filter(is_not_the_header);
+    let by_column = |cells: Option<Vec<String>>| {
+        let cells =
+            cells.ok_or("a quote is never closed, so the lines that follow it were skipped too")?;
+        if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+            return Err("it has more cells than the header. Put quotes around text that holds the separator".into());
+        }
+        Ok(gather(header.iter().copied().zip(cells)))
     };
-    Some(rows.map(row).collect())
+    let rows = rows.filter(|(_, cells)| !cells.as_ref().is_some_and(is_empty));
+    Some(rows.map(|(line, cells)| Row { line, cells: by_column(cells) }).collect())
 }
 
 fn json_lines(text: &str, columns: &[Column]) -> Vec<Row> {
@@ -150,8 +158,7 @@ fn gather(
 
 /// "Question 2" and " QUESTIONS: " are both the column "question".
 fn column(heading: &str, columns: &[Column]) -> Option<&'static str> {
-    let name: String =
-        heading.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+    let name = withheld::bare(heading);
     let is_it = |names: &&Column| {
         names.contains(&name.as_str())
             || name.strip_suffix('s').is_some_and(|one| names.contains(&one))

@@ -1,6 +1,6 @@
 //! The ways in which a team says that something is not for customers.
 
-const WORDS: [&str; 11] = [
+pub const WORDS: [&str; 11] = [
     "draft",
     "drafts",
     "hidden",
@@ -22,13 +22,21 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// "Staff only" and `is_draft` are the fields "staff" and "draft".
+pub fn bare(name: &str) -> String {
+    let name: String =
+        name.to_lowercase().chars().filter(|letter| letter.is_alphabetic()).collect();
+    name.trim_start_matches("is").trim_end_matches("only").to_owned()
+}
+
 /// For a field of front matter, or a table's cell.
 pub fn by_field(name: &str, value: &str) -> bool {
-    let (name, value) = (name.to_lowercase(), words(value));
-    let says = |any: &[&str]| value.iter().any(|word| any.contains(&word.as_str()));
+    let (name, said) = (bare(name), words(value));
+    let says = |any: &[&str]| said.iter().any(|word| any.contains(&word.as_str()));
     match name.as_str() {
         "status" | "state" | "visibility" | "audience" | "access" => says(&WORDS) || says(&["not"]),
         "published" | "publish" | "public" | "visible" => says(&["false", "no", "n", "0"]),
+        "robots" => by_robots(value),
         flag => WORDS.contains(&flag) && says(&["true", "yes", "y", "x", "1"]),
     }
 }
@@ -42,9 +50,19 @@ pub fn by_path(path: &str) -> bool {
     path.to_lowercase().split(['/', '.']).any(|part| is_draft(part.trim_start_matches('_')))
 }
 
-/// As in `Pricing (draft).md`, but also `Bank drafts.md`, so it must not go unsaid.
-pub fn perhaps_by_path(path: &str) -> bool {
-    words(path).iter().any(|word| is_draft(word))
+/// Refuses `Pricing (draft).md`, but also `Bank drafts.md`, so it must not go unsaid.
+pub fn doubt(path: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        !words(path).iter().any(|word| is_draft(word)),
+        "its name says draft. Rename it to publish it, or move it to a folder named drafts."
+    );
+    Ok(())
+}
+
+/// For a page's `robots` tag or header.
+pub fn by_robots(rules: &str) -> bool {
+    words(rules).iter().any(|rule| rule == "noindex")
+        || rules.split(',').any(|rule| rule.trim().eq_ignore_ascii_case("none"))
 }
 
 #[cfg(test)]
@@ -59,6 +77,9 @@ mod tests {
             ("Internal", "TRUE"),
             ("published", "no"),
             ("status", "Not published"),
+            ("staff_only", "true"),
+            ("isDraft", "yes"),
+            ("robots", "noindex, nofollow"),
         ];
         let shown = [
             ("status", "Published"),
@@ -66,7 +87,7 @@ mod tests {
             ("title", "Internal transfers"),
             ("public", ""),
         ];
-        assert_eq!(withheld.map(|(name, value)| by_field(name, value)), [true; 5]);
+        assert_eq!(withheld.map(|(name, value)| by_field(name, value)), [true; 8]);
         assert_eq!(shown.map(|(name, value)| by_field(name, value)), [false; 4]);
     }
 }

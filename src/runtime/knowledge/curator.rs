@@ -25,7 +25,7 @@ impl Curator<'_> {
         match synced {
             Err(error) if index.public.entries().len() == 0 => return Err(error),
             Err(error) if mode != Sync::Checking => {
-                tracing::warn!("going on with the last good index: {error:#}")
+                tracing::warn!("going on with the documents that there are: {error:#}")
             }
             _ => {}
         }
