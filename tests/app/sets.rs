@@ -57,11 +57,11 @@ async fn varied_requests_for_a_person_and_anger_are_recognised() {
         "requested",
     )
     .await;
-    assert!(recall >= 90.0 && false_alarms <= 3.0);
+    assert!(recall >= 93.0 && false_alarms <= 3.0);
     let (recall, false_alarms) =
         handed_off_as(&server, "anger", &rows(include_str!("data/angry.jsonl")), "angry", "upset")
             .await;
-    assert!(recall >= 85.0 && false_alarms <= 5.0);
+    assert!(recall >= 88.0 && false_alarms <= 5.0);
 }
 
 #[tokio::test]
@@ -76,6 +76,15 @@ async fn bitexts_requests_for_a_person_are_recognised() {
     )
     .await;
     assert!(recall >= 97.0 && false_alarms <= 1.0);
+}
+
+/// Its "chat with agent" rows were taken out, but some of the rest ask for a call.
+#[tokio::test]
+#[ignore = "needs the public sets; see docs/development.md"]
+async fn real_customers_questions_are_not_taken_for_requests() {
+    let (server, rows) = (start().await, shared("curekart/test.jsonl"));
+    let (_, false_alarms) = handed_off_as(&server, "curekart", &rows, "human", "requested").await;
+    assert!(false_alarms <= 2.0);
 }
 
 #[tokio::test]
