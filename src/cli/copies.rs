@@ -6,16 +6,17 @@ use anstream::println;
 use anyhow::{Context, ensure};
 
 use super::database;
-use crate::config::Settings;
+use crate::{config::Settings, store::Store};
 
 pub async fn back_up(settings: &Settings, file: &Path) -> anyhow::Result<()> {
     ensure!(!file.exists(), "{} exists already. Name a new file", file.display());
-    let store = database::open_existing(settings).await?;
+    ensure!(settings.database_url.is_none(), "back PostgreSQL up with pg_dump");
+    let database = database::existing_file(settings)?;
     let write = async {
         // Only its owner can read it, and it takes its name only once it is whole.
         let partial =
             tempfile::NamedTempFile::new_in(std::path::absolute(file)?.with_file_name(""))?;
-        store.back_up(partial.path()).await?;
+        Store::back_up(&database, partial.path()).await?;
         partial.as_file().sync_all()?;
         anyhow::Ok(partial.persist_noclobber(file)?)
     };

@@ -8,7 +8,10 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use secrecy::ExposeSecret;
 
-use crate::{config::Settings, store::Store};
+use crate::{
+    config::Settings,
+    store::{Older, Store},
+};
 
 /// For `serve`, which must be the only one on a SQLite file. Keep the lock while serving.
 pub async fn open_to_serve(settings: &Settings) -> anyhow::Result<(Store, Option<File>)> {
@@ -17,39 +20,55 @@ pub async fn open_to_serve(settings: &Settings) -> anyhow::Result<(Store, Option
         Some(_) => None,
         None => Some(lock_data_dir(settings)?),
     };
-    Ok((open(settings).await?, lock))
+    let (store, file) = (open(settings, Older::Upgrade).await?, sqlite_file(settings));
+    // Once it has served from PostgreSQL, the two can no longer be joined.
+    if lock.is_none() && file.exists() && !store.has_tickets().await? {
+        ensure!(
+            !Store::sqlite(&file, Older::Refuse).await?.has_tickets().await?,
+            "{} has tickets, and PostgreSQL has none. Bring them along with `baton migrate`, or move that file away.",
+            file.display()
+        );
+    }
+    Ok((store, lock))
 }
 
 /// For the other commands, where a missing database means a wrong folder.
 pub async fn open_existing(settings: &Settings) -> anyhow::Result<Store> {
+    if settings.database_url.is_none() {
+        existing_file(settings)?;
+    }
+    open(settings, Older::Refuse).await
+}
+
+pub fn existing_file(settings: &Settings) -> anyhow::Result<PathBuf> {
     let file = sqlite_file(settings);
     ensure!(
-        settings.database_url.is_some() || file.exists(),
+        file.exists(),
         "there is no database at {}. Use the same folder and settings as `baton serve`.",
         file.display()
     );
-    open(settings).await
+    Ok(file)
 }
 
 /// For the commands that may come before the first `serve`.
 pub async fn open_or_create(settings: &Settings) -> anyhow::Result<Store> {
     make_data_dir(settings)?;
-    open(settings).await
+    open(settings, Older::Refuse).await
 }
 
 /// For `check`, which makes nothing: a SQLite database that does not exist yet is stood in for.
 pub async fn open_or_borrow(settings: &Settings, scratch: &Path) -> anyhow::Result<Store> {
     if settings.database_url.is_some() || sqlite_file(settings).exists() {
-        open(settings).await
+        open(settings, Older::Refuse).await
     } else {
-        Store::sqlite(&scratch.join("empty.db")).await
+        Store::sqlite(&scratch.join("empty.db"), Older::Refuse).await
     }
 }
 
-async fn open(settings: &Settings) -> anyhow::Result<Store> {
+async fn open(settings: &Settings, older: Older) -> anyhow::Result<Store> {
     match &settings.database_url {
-        Some(url) => Store::postgres(url.expose_secret()).await,
-        None => Store::sqlite(&sqlite_file(settings)).await,
+        Some(url) => Store::postgres(url.expose_secret(), older).await,
+        None => Store::sqlite(&sqlite_file(settings), older).await,
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use futures_util::{Stream, TryStreamExt};
 use sha2::{Digest, Sha256};
-use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, PgConnection, SqliteConnection, sqlite::SqliteConnectOptions,
+};
 
 use super::{Backend, Store};
 
@@ -16,11 +18,11 @@ const BATCH_BYTES: usize = 4 << 20;
 struct Fingerprint(u64, u128);
 
 impl Store {
-    /// `file` must be empty or absent.
-    pub async fn back_up(&self, file: &Path) -> anyhow::Result<()> {
-        let Backend::Sqlite(database) = &self.0 else { bail!("back PostgreSQL up with pg_dump") };
-        let path = file.to_str().context("the path is not UTF-8")?;
-        sqlx::query("VACUUM INTO $1").bind(path).execute(&mut *database.reader().await).await?;
+    /// Copies a SQLite file of any version, as it is. `to` must be empty or absent.
+    pub async fn back_up(file: &Path, to: &Path) -> anyhow::Result<()> {
+        let mut database = SqliteConnectOptions::new().filename(file).connect().await?;
+        let to = to.to_str().context("the path is not UTF-8")?;
+        sqlx::query("VACUUM INTO $1").bind(to).execute(&mut database).await?;
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod indexes;
 mod knowledge;
 mod leases;
 mod memories;
+mod migrations;
 mod notes;
 mod outbox;
 mod passes;
@@ -30,19 +31,15 @@ use std::path::Path;
 use anyhow::Context;
 pub use audit::Audited;
 pub use incidents::Incident;
-pub use knowledge::Origin;
+pub use knowledge::{Origin, StoredExample};
+pub use migrations::Older;
 pub use outbox::{Delivery, Lane};
 pub use passes::PassKind;
 pub use receipts::Receipt;
 use sql::{Row, Statement};
-use sqlx::{
-    PgPool,
-    migrate::{MigrateError, Migrator},
-};
+use sqlx::PgPool;
 pub use tickets::Stored;
 pub use totals::Uncounted;
-
-static MIGRATIONS: Migrator = sqlx::migrate!();
 
 #[derive(Clone)]
 pub struct Store(Backend);
@@ -66,15 +63,15 @@ pub enum Commit {
 }
 
 impl Store {
-    pub async fn sqlite(file: &Path) -> anyhow::Result<Self> {
-        let database = sqlite::Database::open(file).await;
+    pub async fn sqlite(file: &Path, older: Older) -> anyhow::Result<Self> {
+        let database = sqlite::Database::open(file, older).await;
         Ok(Self(Backend::Sqlite(
             database.with_context(|| format!("could not open {}", file.display()))?,
         )))
     }
 
-    pub async fn postgres(url: &str) -> anyhow::Result<Self> {
-        let pool = postgres::connect(url).await;
+    pub async fn postgres(url: &str, older: Older) -> anyhow::Result<Self> {
+        let pool = postgres::connect(url, older).await;
         Ok(Self(Backend::Postgres(pool.context("could not open the database at database_url")?)))
     }
 
@@ -128,14 +125,5 @@ impl Store {
 
     async fn first<T: Row>(&self, statement: Statement) -> anyhow::Result<Option<T>> {
         Ok(self.all(statement).await?.into_iter().next())
-    }
-}
-
-fn explain_migration(error: MigrateError) -> anyhow::Error {
-    match error {
-        MigrateError::VersionMissing(_) => {
-            anyhow::anyhow!("it was written by a newer version of Baton. Upgrade this one.")
-        }
-        other => other.into(),
     }
 }

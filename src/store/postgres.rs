@@ -2,14 +2,14 @@ use std::time::Duration;
 
 use sqlx::{Connection, PgConnection, PgPool, postgres::PgPoolOptions};
 
-use super::{Changes, Commit, MIGRATIONS, explain_migration};
+use super::{Changes, Commit, Older, migrations};
 
 const CONNECTIONS: u32 = 16;
 
-pub async fn connect(url: &str) -> anyhow::Result<PgPool> {
+pub async fn connect(url: &str, older: Older) -> anyhow::Result<PgPool> {
     // A pool would retry until it timed out, and then hide the cause.
     let mut first = PgConnection::connect(url).await?;
-    MIGRATIONS.run(&mut first).await.map_err(explain_migration)?;
+    migrations::run(&mut first, older).await?;
     first.close().await?;
     // A replica that freezes in a transaction must not keep its locks from the others.
     let options =

@@ -10,7 +10,7 @@ use sqlx::{
 };
 use tokio::sync::{Mutex, MutexGuard, mpsc, oneshot};
 
-use super::{Changes, Commit, MIGRATIONS, explain_migration};
+use super::{Changes, Commit, Older, migrations};
 
 const READERS: usize = 3;
 /// 256 KiB. Every commit empties a reader's cache, so a larger one would only take up memory.
@@ -27,7 +27,7 @@ pub struct Database {
 }
 
 impl Database {
-    pub async fn open(file: &Path) -> anyhow::Result<Self> {
+    pub async fn open(file: &Path, older: Older) -> anyhow::Result<Self> {
         let options = SqliteConnectOptions::new()
             .filename(file)
             .create_if_missing(true)
@@ -36,7 +36,7 @@ impl Database {
             .pragma("secure_delete", "on")
             .busy_timeout(Duration::from_secs(10));
         let mut writer = options.connect().await?;
-        MIGRATIONS.run(&mut writer).await.map_err(explain_migration)?;
+        migrations::run(&mut writer, older).await?;
         let mut connections = vec![];
         for _ in 0..READERS {
             connections.push(Mutex::new(
@@ -118,7 +118,7 @@ mod tests {
     #[tokio::test]
     async fn a_read_takes_whichever_connection_comes_free() -> anyhow::Result<()> {
         let folder = tempfile::tempdir()?;
-        let database = Database::open(&folder.path().join("baton.db")).await?;
+        let database = Database::open(&folder.path().join("baton.db"), Older::Upgrade).await?;
         for freed in 0..READERS {
             let locks = database.readers.iter().map(|connection| connection.try_lock());
             let mut busy = locks.collect::<Result<Vec<_>, _>>()?;

@@ -156,6 +156,10 @@ impl Store {
         self.tickets(sql!(query, thread_key(platform, "%"))).await
     }
 
+    pub async fn has_tickets(&self) -> anyhow::Result<bool> {
+        Ok(self.value::<String>(sql!("SELECT id FROM tickets LIMIT 1")).await?.is_some())
+    }
+
     pub async fn count_open(&self, customer: &Customer) -> anyhow::Result<i64> {
         let query = sql!(
             "SELECT count(*) FROM tickets WHERE customer = $1 AND status <> 'resolved'",

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use baton::{store::Store, ticket::Event};
+use baton::ticket::Event;
 use serde_json::{Value, json};
 
 use crate::support::{
@@ -32,7 +32,7 @@ fn is_summary_request(request: &Value) -> bool {
 }
 
 async fn spends(server: &Server, ticket: &Ticket) -> Vec<baton::ticket::Spend> {
-    let store = Store::sqlite(&server.setup.path("baton-data/baton.db")).await.unwrap();
+    let store = server.setup.store().await;
     let log = store.log(ticket.id.parse().unwrap()).await.unwrap();
     log.into_iter()
         .filter_map(

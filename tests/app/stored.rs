@@ -83,6 +83,7 @@ async fn sqlite_moves_to_postgres_once_and_not_while_it_serves() {
     assert!(on_postgres.failure(&["migrate"]).contains("another `baton serve`"));
 
     drop(server);
+    assert!(on_postgres.failure(&[]).contains("Bring them along with `baton migrate`"));
     assert!(on_sqlite.failure(&["migrate"]).contains("set database_url"));
     assert!(on_postgres.run(&["migrate"]).status.success());
     assert!(on_postgres.failure(&["migrate"]).contains("Move into an empty database"));
@@ -92,7 +93,7 @@ async fn sqlite_moves_to_postgres_once_and_not_while_it_serves() {
 }
 
 #[tokio::test]
-async fn a_database_from_a_newer_version_is_refused() {
+async fn a_newer_database_is_refused_and_only_serving_upgrades_an_older_one() {
     let setup = Setup::new(Sqlite).await;
     setup.write("baton-data/baton.db", FORMAT_1);
     let mut file = SqliteConnection::connect(setup.path("baton-data/baton.db").to_str().unwrap())
@@ -100,6 +101,13 @@ async fn a_database_from_a_newer_version_is_refused() {
         .unwrap();
     sqlx::raw_sql("INSERT INTO _sqlx_migrations SELECT 9999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1").execute(&mut file).await.unwrap();
     assert!(setup.failure(&[]).contains("written by a newer version of Baton"));
+
+    sqlx::raw_sql("DELETE FROM _sqlx_migrations WHERE version > 1")
+        .execute(&mut file)
+        .await
+        .unwrap();
+    assert!(setup.failure(&["stats"]).contains("from an older version"));
+    assert!(setup.run(&["backup", "copy.db"]).status.success());
 }
 
 /// A limit on the size of files stands for the full disk: it makes writes fail in the same way.

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use baton::store::Store;
+use baton::store::{Older, Store};
 use reqwest::Method;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
@@ -89,8 +89,8 @@ impl Setup {
     pub async fn store(&self) -> Store {
         std::fs::create_dir_all(self.path("baton-data")).unwrap();
         match self.variables.get("BATON_DATABASE_URL") {
-            Some(url) => Store::postgres(url).await.unwrap(),
-            None => Store::sqlite(&self.path("baton-data/baton.db")).await.unwrap(),
+            Some(url) => Store::postgres(url, Older::Upgrade).await.unwrap(),
+            None => Store::sqlite(&self.path("baton-data/baton.db"), Older::Upgrade).await.unwrap(),
         }
     }
 
