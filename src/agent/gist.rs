@@ -12,14 +12,14 @@ const FRAGMENT_WORDS: usize = 2;
 /// As in "My order number is 55120".
 const WORDS_AROUND_A_FACT: usize = 6;
 
-pub fn gist(Said { text, facts, .. }: &Said) -> Gist {
+pub fn gist(Said { text, facts, files, .. }: &Said) -> Gist {
     let is_within = |words| text.split_whitespace().nth(words).is_none();
     let is_a_request = asks_for_a_human(text);
     let sounds_like_one =
         || Intent::of(text, None).outweighs(Offer::Guess) == Some(Reason::Requested);
     let only_gives_a_fact =
         !facts.is_empty() && !text.contains('?') && is_within(WORDS_AROUND_A_FACT);
-    if small_talk::recognise(text).is_some() {
+    if text.lines().count() <= files.len() || small_talk::recognise(text).is_some() {
         Gist::SmallTalk
     } else if !intent::says_more_than_a_request(text) && (is_a_request || sounds_like_one()) {
         Gist::Summons

@@ -65,10 +65,14 @@ impl<'a> Turn<'a> {
             return Ok(TurnResult::hand_off(Reason::NeedsStaff));
         }
         let texts: Vec<_> =
-            unanswered.iter().filter_map(|logged| logged.event.customer_text()).collect();
+            unanswered.iter().filter_map(|logged| logged.event.customer_words()).collect();
         let (asked, chat): (Vec<_>, Vec<_>) =
             texts.into_iter().partition(|text| small_talk::recognise(text).is_none());
-        if asked.is_empty() {
+        let sent_a_file = unanswered.iter().any(|logged| !logged.event.files().is_empty());
+        // Only a person can look at it. Before any question, the greeting asks what it is for.
+        if asked.is_empty() && sent_a_file && self.standing != Standing::Nothing {
+            return Ok(TurnResult::hand_off(Reason::NeedsStaff));
+        } else if asked.is_empty() {
             return self.small_talk(chat.last().map_or("", String::as_str)).await;
         }
         let text = asked.join("\n");

@@ -2,11 +2,12 @@
 
 use anyhow::Context;
 
-use super::{Engine, Job, ModelAgent, local, narration, small_talk};
+use super::{Engine, Job, ModelAgent, gist, local, narration};
 use crate::{
     knowledge::{Hit, worth_reading},
+    memory,
     model::{Block, Message, Part, Prompt, Purpose, Request, Role, Stop},
-    ticket::{Event, Logged, Reply},
+    ticket::{Gist, Logged, Reply},
 };
 
 const PROMPT: &str = include_str!("../../config/prompts/suggest.md");
@@ -16,18 +17,13 @@ impl Engine {
     /// The model's draft, or else the passage that fits best. `None` if there is neither.
     pub async fn suggest(&self, job: &Job<'_>) -> anyhow::Result<Option<Reply>> {
         let log = job.events_after(0).await?;
-        let typed = log.iter().rev().filter_map(|Logged { event, .. }| match event {
-            Event::CustomerWrote { text, .. } if small_talk::recognise(text).is_none() => {
-                Some(text.as_str())
-            }
-            _ => None,
-        });
+        let says_what_for =
+            |text: &String| memory::hear(text).is_ok_and(|said| gist(&said) >= Gist::FollowUp);
+        let typed = log.iter().rev().filter_map(|logged| logged.event.customer_words());
+        let asked = typed.filter(says_what_for).take(LAST_MESSAGES).collect::<Vec<_>>().join("\n");
         let index = self.library.index();
-        let hits = worth_reading(
-            index
-                .search_for_staff(&typed.take(LAST_MESSAGES).collect::<Vec<_>>().join("\n"))
-                .await?,
-        );
+        let query = if asked.is_empty() { &job.ticket.subject } else { &asked };
+        let hits = worth_reading(index.search_for_staff(query).await?);
         let sources = |hits: &[Hit]| hits.iter().map(local::source).collect();
         if let Some(agent) = &self.model {
             match tokio::time::timeout(agent.limits.turn_timeout, draft(agent, job, &log, &hits))
@@ -42,7 +38,7 @@ impl Engine {
                 }
             }
         }
-        Ok(hits.first().map(|best| Reply {
+        Ok(hits.first().filter(|best| best.score >= index.thresholds.ask).map(|best| Reply {
             sources: sources(&hits[..1]),
             ..Reply::plain(best.passage().plain_text())
         }))

@@ -106,6 +106,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let filter = EnvFilter::try_from_env("BATON_LOG").unwrap_or_else(|_| "warn,baton=info".into());
+    // It would log a server's whole address, which may hold a key.
+    let filter = filter.add_directive("rmcp=off".parse().expect("a literal directive is valid"));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     match logs_as_json() {
         true => log.json().flatten_event(true).init(),

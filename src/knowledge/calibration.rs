@@ -123,11 +123,7 @@ impl Index {
         });
         usable
             .map(|example| {
-                let query = Query {
-                    text: example.text.clone(),
-                    vector: example.vector.clone(),
-                    unseen: true,
-                };
+                let query = Query::from(example.clone());
                 Scored { expect: example.entry.as_deref(), hits: index.rank(&query) }
             })
             .collect()

@@ -20,7 +20,8 @@ pub use entry::{Entry, Passage};
 pub use lessons::Example;
 pub use library::{Library, Sync, Written};
 pub use search::{
-    Hit, Index, Query, Thresholds, Verdict, confidence, groups, is_the_same_matter, worth_reading,
+    Hit, Index, Query, Thresholds, Verdict, confidence, groups, is_the_same_matter,
+    is_the_same_question, worth_reading,
 };
 pub use settings::{ESCALATE, Settings};
 pub use sources::{labelled_questions, sample};

@@ -29,6 +29,9 @@ const HISTORY_FAULTS: [&str; 11] = [
     "pdf",
 ];
 
+/// How llama.cpp refuses a file that its model cannot read, at times with status 500.
+const FILE_FAULTS: [&str; 2] = ["image input is not supported", "unsupported content"];
+
 impl ModelError {
     pub(super) fn transient(cause: impl Display) -> Self {
         Self::Transient { cause: format!("{cause:#}"), retry_after: None }
@@ -41,13 +44,15 @@ impl ModelError {
         let told_to_retry = header("x-should-retry").and_then(|value| value.parse().ok());
         let body = response.text().await.unwrap_or_default();
         let cause = format!("HTTP {status}: {body:.500}");
-
+        let body = body.to_lowercase();
+        if FILE_FAULTS.iter().any(|fault| body.contains(fault)) {
+            return Self::BadHistory(cause);
+        }
         let out_of_money =
             body.contains("enforced_spend_limit_reached") || body.contains("insufficient_quota");
         if !out_of_money && told_to_retry.unwrap_or(matches!(status, 408 | 409 | 429 | 500..)) {
             return Self::Transient { cause, retry_after };
         }
-        let body = body.to_lowercase();
         match matches!(status, 400 | 413) && HISTORY_FAULTS.iter().any(|fault| body.contains(fault))
         {
             true => Self::BadHistory(cause),

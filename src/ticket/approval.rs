@@ -69,7 +69,7 @@ impl Step<'_> {
         match self.ticket.bot() {
             Some(_) if unknown => self.hand_off(Reason::UnconfirmedAction, None),
             Some(_) => self.start_turn(),
-            None => {}
+            None => self.ticket.owes_a_result = true,
         }
         Ok(())
     }

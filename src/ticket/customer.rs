@@ -79,6 +79,7 @@ impl Step<'_> {
     /// What the channel or a signed identity has said already stands.
     pub(super) fn identify(&mut self, found: Account) {
         let known = std::mem::take(&mut self.ticket.account);
+        self.ticket.account_was_looked_up |= known.id.is_none();
         self.ticket.account =
             Account { id: known.id.or(found.id), tier: known.tier.or(found.tier) };
     }

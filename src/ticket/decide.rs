@@ -151,6 +151,7 @@ impl Step<'_> {
     pub fn prompt_with(&mut self, text: &str) {
         let adds = !std::mem::take(&mut self.ticket.customer_spoke_last);
         self.ticket.asked = if adds { self.ticket.asked } else { Asked::default() }.and(text);
+        self.ticket.owes_a_result = false;
         self.ticket.left_with_a_question = ends_in_a_question(text);
     }
 

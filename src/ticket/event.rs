@@ -237,4 +237,11 @@ impl Event {
             _ => None,
         }
     }
+
+    /// The same, less the last lines, which name their files.
+    pub fn customer_words(&self) -> Option<String> {
+        let text = self.customer_text()?;
+        let lines: Vec<_> = text.lines().collect();
+        Some(lines[..lines.len().saturating_sub(self.files().len())].join("\n"))
+    }
 }

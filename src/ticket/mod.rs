@@ -42,5 +42,5 @@ pub use record::{Outcome, Record, Usage};
 pub use rejection::Rejection;
 pub use reply::{Choice, Meaning, Question, Reply, Source};
 pub use retraction::Retraction;
-pub use state::{BotState, OpenQuestion, Standing, Status, Ticket, Turn};
+pub use state::{BotState, OpenQuestion, Standing, Status, Ticket, Turn, VISITOR};
 pub use subject::Gist;

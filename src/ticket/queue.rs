@@ -136,7 +136,7 @@ impl Step<'_> {
         self.ticket.status = Status::Bot(BotState::default());
         self.ticket.standing = Standing::Unanswered;
         let seq = self.log(Event::HandedBack { agent });
-        if self.ticket.customer_spoke_last {
+        if self.ticket.customer_spoke_last || self.ticket.owes_a_result {
             self.start_turn();
         } else {
             self.ticket.handled = seq;

@@ -8,6 +8,9 @@ use super::{
     Outcome, Platform, Question, Record, Seq, Thread, TicketId,
 };
 
+/// What a customer without a name is called, before the start of their id.
+pub const VISITOR: &str = "Visitor ";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ticket {
     pub id: TicketId,
@@ -15,6 +18,9 @@ pub struct Ticket {
     /// For display only.
     pub customer_name: Option<String>,
     pub account: Account,
+    /// Its id is then only for staff to see. Tools get what the lookup says at the time.
+    #[serde(default)]
+    pub account_was_looked_up: bool,
     /// The chat channel that it was opened in.
     pub origin: Option<String>,
     pub thread: Option<Thread>,
@@ -63,6 +69,9 @@ pub struct Ticket {
     pub checklist: Vec<ChecklistStep>,
     /// Actions that wait for staff, or are running.
     pub approvals: Vec<Approval>,
+    /// An action ended while staff held the ticket, and nobody has written to the customer since.
+    #[serde(default)]
+    pub owes_a_result: bool,
     /// The incident whose end the customer waits to hear of.
     pub incident: Option<String>,
     pub record: Record,
@@ -147,6 +156,7 @@ impl Ticket {
             customer,
             customer_name: None,
             account: Account::default(),
+            account_was_looked_up: false,
             origin: None,
             thread: None,
             left_thread: None,
@@ -173,6 +183,7 @@ impl Ticket {
             introduced: false,
             checklist: vec![],
             approvals: vec![],
+            owes_a_result: false,
             incident: None,
             record: Record::default(),
             score: None,
@@ -205,7 +216,7 @@ impl Ticket {
     pub fn customer_label(&self) -> String {
         match (&self.customer_name, self.customer.platform) {
             (Some(name), _) => name.clone(),
-            (None, Platform::Web) => format!("Visitor {:.6}", self.customer.id),
+            (None, Platform::Web) => format!("{VISITOR}{:.6}", self.customer.id),
             (None, _) => self.customer.id.clone(),
         }
     }

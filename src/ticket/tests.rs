@@ -407,3 +407,12 @@ fn an_open_question_is_asked_again_in_private() {
     let asked_again = story.ticket.seq;
     assert_eq!(story.then(pick(asked_again, "None")).reason(), Some(Reason::NoneOfThese));
 }
+
+#[test]
+fn the_bot_tells_of_an_action_that_ended_before_it_got_the_ticket_back() {
+    let mut story = Story::new();
+    story.then(Input::TurnDone(story.ticket.epoch, answer("a"), vec![refund()]));
+    let seq = story.ticket.approvals[0].seq;
+    story.then(Input::Claim(agent("a"))).then(review(seq, false)).then(Input::HandBack(agent("a")));
+    assert!(story.ticket.running_turn().is_some());
+}

@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 use super::{
     address,
-    error::Reply,
+    error::{Problem, Reply},
     extract::{Form, Key, Query},
     live::{self, After},
     page::{download, render},
@@ -185,7 +185,14 @@ async fn attach(
     Query(File { name }): Query<File>,
     body: Result<Bytes, BytesRejection>,
 ) -> Reply<StatusCode> {
-    runtime.write(ticket.id, Upload::new("", vec![(name, Some(body?.into()))])?, key).await?;
+    let body = body.map_err(|refusal| match refusal.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => {
+            let limit = [("limit", (MAX_FILE_BYTES >> 20).into())];
+            Problem::new(status, "bad_body", Wording::of(&ticket).fill("file-too-large", limit))
+        }
+        _ => refusal.into(),
+    })?;
+    runtime.write(ticket.id, Upload::new("", vec![(name, Some(body.into()))])?, key).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,5 +1,7 @@
 //! The team's own tools, and the approvals that guard them.
 
+use std::sync::atomic::Ordering::SeqCst;
+
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
@@ -116,4 +118,41 @@ async fn a_crash_never_runs_an_action_again(database: Database) {
     assert_eq!(card["reason"], "unconfirmed_action");
     assert!(card["tried"].to_string().contains("Check whether it happened."));
     assert_eq!(shop.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn whoever_has_left_an_account_loses_its_tools_in_an_old_ticket_too() {
+    let (model, shop, server) = start(Sqlite).await;
+    let look = || call("invoices", json!({}));
+    model.will([look(), say("Two."), look(), say("I cannot see them.")]);
+    let ticket = server.api.open("leaver", "My invoices?").await;
+    ticket.reply_after(0).await;
+    ticket.say("And again?").await;
+    assert!(model.results().last().unwrap().contains("no known account"));
+    assert_eq!(shop.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn an_approved_action_runs_on_a_process_that_started_while_its_server_was_down() {
+    let (model, shop, mut server) = start(Sqlite).await;
+    model.will([call("cancel_plan", json!({})), say("I have asked for that."), say("Cancelled.")]);
+    let (ticket, asked) = server.api.ask("Cancel my plan").await;
+    shop.is_down.store(true, SeqCst);
+    server.crash_and_restart();
+    shop.is_down.store(false, SeqCst);
+    let ticket = ticket.on(&server.api);
+    assert_eq!(review(&ticket, &ticket.state().await["approvals"][0], true).await, 202);
+    ticket.reply_after(seq(&asked)).await;
+    assert_eq!(shop.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn a_key_in_the_address_of_an_mcp_server_is_not_printed() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let settings = format!("mcp.billing.url = 'http://{closed}/mcp?key=otter'");
+    let model = Model::start(Provider::Anthropic);
+    model.will([say("Hello.")]);
+    let output = model.setup(Sqlite).await.with_file(&settings).run(&["check"]);
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(printed.contains("mcp.billing.url") && !printed.contains("otter"), "{printed}");
 }

@@ -219,3 +219,20 @@ async fn a_ticket_is_never_behind_a_message_that_was_read() {
     };
     join_all((0..16).map(customer)).await;
 }
+
+#[tokio::test]
+async fn without_a_model_a_files_name_is_no_question() {
+    let server = Server::start(Database::Sqlite).await;
+    let (ticket, _) = server.api.ask("hello").await;
+    let path = format!("{}/attachments?name=reset-password.png", ticket.path);
+    let attach = async || {
+        let sent =
+            Response::of(server.api.request(Method::POST, &path).body("x")).await.expect(202);
+        ticket.reply_after(sent["seq"].as_i64().unwrap()).await
+    };
+    let greeting = attach().await;
+    assert!(greeting["sources"].is_null() && greeting["questions"].is_null());
+    ticket.say(CLEAR).await;
+    attach().await;
+    assert_eq!(ticket.card().await["reason"], "needs_staff");
+}

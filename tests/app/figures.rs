@@ -281,3 +281,16 @@ async fn a_late_notice_reaches_those_who_have_waited_longest() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_published_entry_answers_what_a_review_had_left_for_people() {
+    let server = Server::start(Sqlite).await;
+    let ticket = handed_off(&server, "a", UNKNOWN).await;
+    server.desk_post("/review", &[("ticket", &ticket.id), ("needed", "true")]).await.expect(303);
+    assert!(server.desk_page("/knowledge").await.contains("The latest corrections"));
+    server
+        .desk_post("/knowledge/entries", &[("title", UNKNOWN), ("answer", "They do.")])
+        .await
+        .expect(303);
+    assert!(!server.desk_page("/knowledge").await.contains("The latest corrections"));
+}

@@ -392,3 +392,14 @@ async fn the_local_engine_follows_the_conversation() {
     ticket.say("still not working").await;
     assert!(!text(&ticket.say(CLEAR).await["text"]).contains("works for one hour"));
 }
+
+#[tokio::test]
+async fn nothing_is_suggested_for_an_order_number_alone() {
+    let server = Server::start(Sqlite).await;
+    let (ticket, _) = server.api.ask(crate::support::UNKNOWN).await;
+    ticket.write("my order is B-77123").await;
+    assert_ne!(
+        server.desk_post(&format!("/tickets/{}/suggestion", ticket.id), &[]).await.status,
+        200
+    );
+}

@@ -84,6 +84,7 @@ async fn a_refused_history_is_begun_anew(provider: Provider) {
         say("First."),
         Step::Fail(400, "prompt is too long"),
         say("Second."),
+        Step::Fail(500, "image input is not supported"),
         say("Third."),
     ]);
     let (ticket, _) = server.api.ask("My order is 55120").await;
@@ -93,6 +94,7 @@ async fn a_refused_history_is_begun_anew(provider: Provider) {
     assert!(
         prompt.contains("order (message 1): \"55120\"") && prompt.matches("First.").count() == 1
     );
+    assert_ne!(model.requests()[3], model.requests()[4]);
 }
 
 #[tokio::test]

@@ -149,7 +149,7 @@ async fn search_finds_words_and_names_as_text(database: Database) {
     let (session, _) = arrive(browse(Method::GET, &server.desk, "")).await;
     let ticket = server.api.open("Jo_B", "The \"Über\" tent is 100% wet").await;
     server.api.open("JoxB", "It is 1000 wet").await;
-    for phrase in ["\"Über\" TENT", "100%", "jo_b", &ticket.id[26..]] {
+    for phrase in ["\"Über\" TENT", "100%", "jo_b", "Visitor jo_b", &ticket.id[26..]] {
         let page = Response::of(
             browse(Method::GET, &format!("{}/desk/search", server.url), &session)
                 .query(&[("q", phrase)]),

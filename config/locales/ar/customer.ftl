@@ -97,6 +97,7 @@ state-claimed = تتحدث إلى { $agent }
 state-resolved = تم الحل
 refused-erased = تم حذف هذه التذكرة.
 refused-empty_text = النص فارغ.
+file-too-large = الحد الأقصى لحجم الملف هو { $limit } ميغابايت.
 refused-text_too_long = النص أطول من { $limit } حرف.
 refused-stale_question = تمت الإجابة عن هذا السؤال أو تجاوزته المحادثة.
 refused-missing_answer = لا توجد إجابة عن «{ $question }».

@@ -91,6 +91,7 @@ state-claimed = Im Gespräch mit { $agent }
 state-resolved = Gelöst
 refused-erased = Dieses Ticket wurde gelöscht.
 refused-empty_text = Der Text ist leer.
+file-too-large = Dateien dürfen höchstens { $limit } MB groß sein.
 refused-text_too_long = Der Text ist länger als { $limit } Zeichen.
 refused-stale_question = Diese Frage ist schon beantwortet, oder das Gespräch ist weitergegangen.
 refused-missing_answer = Die Antwort auf „{ $question }“ fehlt.

@@ -107,6 +107,7 @@ state-resolved = Resolved
 refused-unknown_ticket = There is no such ticket.
 refused-erased = This ticket has been erased.
 refused-empty_text = The text is empty.
+file-too-large = Files can be up to { $limit } MB.
 refused-text_too_long = The text is longer than { $limit } characters.
 refused-bad_name = "{ $field }" must have 1 to { $limit } characters, and no control characters.
 refused-stale_question = That question has been answered, or the conversation has moved on.

@@ -91,6 +91,7 @@ state-claimed = Hablando con { $agent }
 state-resolved = Resuelta
 refused-erased = Este ticket se ha borrado.
 refused-empty_text = El texto está vacío.
+file-too-large = Los archivos pueden ocupar hasta { $limit } MB.
 refused-text_too_long = El texto supera los { $limit } caracteres.
 refused-stale_question = Esa pregunta ya se respondió o la conversación ha avanzado.
 refused-missing_answer = Falta la respuesta a «{ $question }».

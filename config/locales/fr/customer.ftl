@@ -91,6 +91,7 @@ state-claimed = En conversation avec { $agent }
 state-resolved = Résolue
 refused-erased = Ce ticket a été effacé.
 refused-empty_text = Le texte est vide.
+file-too-large = Les fichiers ne peuvent pas dépasser { $limit } Mo.
 refused-text_too_long = Le texte dépasse { $limit } caractères.
 refused-stale_question = Cette question a déjà reçu une réponse, ou la conversation a avancé.
 refused-missing_answer = Il manque la réponse à « { $question } ».

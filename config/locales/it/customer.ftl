@@ -91,6 +91,7 @@ state-claimed = In conversazione con { $agent }
 state-resolved = Risolta
 refused-erased = Questo ticket è stato cancellato.
 refused-empty_text = Il testo è vuoto.
+file-too-large = I file possono arrivare fino a { $limit } MB.
 refused-text_too_long = Il testo supera i { $limit } caratteri.
 refused-stale_question = Quella domanda ha già una risposta o la conversazione è andata avanti.
 refused-missing_answer = Manca la risposta a «{ $question }».

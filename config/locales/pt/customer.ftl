@@ -91,6 +91,7 @@ state-claimed = Falando com { $agent }
 state-resolved = Resolvida
 refused-erased = Este chamado foi apagado.
 refused-empty_text = O texto está vazio.
+file-too-large = Os arquivos podem ter até { $limit } MB.
 refused-text_too_long = O texto tem mais de { $limit } caracteres.
 refused-stale_question = Essa pergunta já foi respondida ou a conversa avançou.
 refused-missing_answer = Falta a resposta para "{ $question }".

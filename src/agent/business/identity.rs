@@ -48,7 +48,11 @@ impl Business {
         Ok(Identity {
             channel: customer.platform.to_string(),
             customer: customer.id.clone(),
-            account: account.or_else(|| ticket.account.id.clone()),
+            account: account.or(ticket
+                .account
+                .id
+                .clone()
+                .filter(|_| !ticket.account_was_looked_up)),
         })
     }
 }

@@ -18,7 +18,10 @@ use super::{BusinessTool, McpServer, TIMEOUT, Transport, unanswered, unreachable
 use crate::ticket::{ToolCall, ToolResult};
 
 pub(super) async fn tools(server: &McpServer) -> anyhow::Result<Vec<(String, BusinessTool)>> {
-    let listed = connect(&server.url, server.headers.0.clone()).await?.list_all_tools().await?;
+    let list = async {
+        anyhow::Ok(connect(&server.url, server.headers.0.clone()).await?.list_all_tools().await?)
+    };
+    let listed = timeout(TIMEOUT, list).await?.map_err(|error| without(&server.url, error))?;
     let wanted = |name: &str| {
         server.tools.as_ref().is_none_or(|wanted| wanted.iter().any(|other| other == name))
     };
@@ -46,7 +49,7 @@ pub async fn call(url: &Url, call: &ToolCall, headers: HeaderMap) -> ToolResult 
         match timeout(TIMEOUT, connect(url, headers)).await.unwrap_or_else(|late| Err(late.into()))
         {
             Ok(client) => client,
-            Err(error) => return unreachable(error),
+            Err(error) => return unreachable(without(url, error)),
         };
     let request = CallToolRequestParams::new(call.tool.clone())
         .with_arguments(call.arguments.as_object().cloned().unwrap_or_default());
@@ -73,9 +76,16 @@ pub async fn call(url: &Url, call: &ToolCall, headers: HeaderMap) -> ToolResult 
         {
             ToolResult::Failed(error.message.into_owned())
         }
-        Ok(Err(error)) => unanswered(error),
+        Ok(Err(error)) => unanswered(without(url, error)),
         Err(late) => unanswered(late),
     }
+}
+
+/// A hosted server's address often holds its key.
+fn without(url: &Url, error: impl Into<anyhow::Error>) -> anyhow::Error {
+    let secret = &url[url::Position::BeforePath..url::Position::AfterQuery];
+    let said = format!("{:#}", error.into());
+    anyhow::anyhow!(if secret == "/" { said } else { said.replace(secret, "/…") })
 }
 
 async fn connect(url: &Url, headers: HeaderMap) -> anyhow::Result<RunningService<RoleClient, ()>> {

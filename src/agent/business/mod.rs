@@ -27,6 +27,7 @@ const MAX_RESULT_CHARS: usize = 16_000;
 pub struct Business {
     /// The MCP servers that could not be reached, and why.
     pub problems: Vec<String>,
+    unreached: Vec<McpServer>,
     http: reqwest::Client,
     lookup: Option<Lookup>,
     tools: BTreeMap<String, BusinessTool>,
@@ -54,7 +55,7 @@ impl Business {
         servers: &BTreeMap<String, McpServer>,
         accounts: &Accounts,
     ) -> anyhow::Result<Self> {
-        let (mut tools, mut problems) = (BTreeMap::new(), vec![]);
+        let (mut tools, mut problems, mut unreached) = (BTreeMap::new(), vec![], vec![]);
         for (name, tool) in declared {
             tools.insert(
                 name.clone(),
@@ -62,10 +63,7 @@ impl Business {
             );
         }
         for (server_name, server) in servers {
-            match tokio::time::timeout(TIMEOUT, mcp::tools(server))
-                .await
-                .unwrap_or_else(|late| Err(late.into()))
-            {
+            match mcp::tools(server).await {
                 Ok(served) => {
                     for (name, tool) in served {
                         anyhow::ensure!(
@@ -75,11 +73,13 @@ impl Business {
                     }
                 }
                 Err(error) => {
-                    problems.push(format!("check mcp.{server_name}.url and its headers: {error:#}"))
+                    problems
+                        .push(format!("check mcp.{server_name}.url and its headers: {error:#}"));
+                    unreached.push(server.clone());
                 }
             }
         }
-        Ok(Self { http: client()?, lookup: Lookup::new(accounts)?, tools, problems })
+        Ok(Self { http: client()?, lookup: Lookup::new(accounts)?, tools, problems, unreached })
     }
 
     /// As the model sees them: without the arguments that Baton fills in.
@@ -133,7 +133,12 @@ impl Business {
 
     /// Sends the call once. `key` lets the team's server recognise an approved action.
     pub async fn run(&self, call: &ToolCall, identity: &Identity, key: Option<&str>) -> ToolResult {
-        let Some(tool) = self.tools.get(&call.tool) else {
+        // Another replica may have asked for it, having reached its server when this one could not.
+        let mut late = BTreeMap::new();
+        for server in self.unreached.iter().filter(|_| !self.tools.contains_key(&call.tool)) {
+            late.extend(Box::pin(mcp::tools(server)).await.unwrap_or_default());
+        }
+        let Some(tool) = self.tools.get(&call.tool).or(late.get(&call.tool)) else {
             return ToolResult::Failed("This tool is no longer available.".into());
         };
         let mut headers = tool.headers.clone();

@@ -18,6 +18,13 @@ pub fn is_the_same_matter(one: &Query, other: &Query) -> bool {
     !kin(&[one, other])[0].is_empty()
 }
 
+/// Closer than the same matter: what answers one answers the other.
+pub fn is_the_same_question(one: &Query, other: &Query) -> bool {
+    const LEAST_LIKENESS: f32 = 0.7;
+    let both = [one, other].map(|query| (query.text.as_str(), &query.vector));
+    !neighbours::alike(both.into_iter(), LEAST_LIKENESS)[0].is_empty()
+}
+
 /// Their positions, the largest group first. Each group begins with the one that all the others are like.
 pub fn groups(queries: &[&Query]) -> Vec<Vec<usize>> {
     let mut left: Vec<_> = kin(queries).into_iter().enumerate().collect();

@@ -9,12 +9,12 @@ mod verdict;
 
 use std::{collections::HashMap, sync::Arc};
 
-pub use kinship::{groups, is_the_same_matter};
+pub use kinship::{groups, is_the_same_matter, is_the_same_question};
 pub use neighbours::{Questions, alike};
 pub use texts::Texts;
 pub use verdict::{Thresholds, Verdict, confidence, worth_reading};
 
-use super::{Corpus, Embedder, Entry, Passage, Vector, lessons::Lessons};
+use super::{Corpus, Embedder, Entry, Example, Passage, Vector, lessons::Lessons};
 use neighbours::Neighbour;
 
 const MAX_HITS: usize = 3;
@@ -51,6 +51,12 @@ pub struct Query {
     pub vector: Vector,
     /// Examples with this very text are left out, as in cross-validation.
     pub(super) unseen: bool,
+}
+
+impl From<Example> for Query {
+    fn from(Example { text, vector, .. }: Example) -> Self {
+        Self { text, vector, unseen: true }
+    }
 }
 
 /// The best few entries, best first.

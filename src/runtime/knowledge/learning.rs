@@ -2,9 +2,9 @@
 
 use crate::{
     agent::{chosen_entry, verdict},
-    knowledge::{Labelled, Library, Thresholds},
+    knowledge::{Entry, Labelled, Library, Query, Thresholds, is_the_same_question},
     runtime::{Curator, Runtime},
-    store::{Changes, Origin},
+    store::{Changes, Origin, StoredExample},
     ticket::{Event, Ticket},
     wording::excerpt,
 };
@@ -45,6 +45,29 @@ impl Runtime {
         let mut changes = Changes::default();
         changes.add_example(Labelled { text: excerpt(text, EXAMPLE_CHARS), expect }, origin);
         self.store.commit(changes).await.map(drop)
+    }
+
+    /// That nothing should answer a question stops being true once an entry is written for it.
+    pub async fn drop_outdated_refusals(
+        &self,
+        entry: &Entry,
+        changes: &mut Changes,
+    ) -> anyhow::Result<()> {
+        let (index, mut questions) = (self.library().index(), vec![]);
+        for question in &entry.questions {
+            questions.push(index.query(question).await?);
+        }
+        for StoredExample { id, example, .. } in
+            self.store.examples(self.settings.knowledge.method()).await?
+        {
+            let refusal = example.entry.is_none().then(|| Query::from(example));
+            if refusal.is_some_and(|refusal| {
+                questions.iter().any(|question| is_the_same_question(question, &refusal))
+            }) {
+                changes.drop_example(&id);
+            }
+        }
+        Ok(())
     }
 
     /// If the answer that solved it was one that they picked, the question before the buttons is an example.

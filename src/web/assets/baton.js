@@ -23,6 +23,7 @@ async function send(form, button) {
   const body = fields.toString();
   const key = earlier?.body === body ? earlier.key : newKey();
   unconfirmed.set(form, { body, key });
+  form.toggleAttribute("data-sent", true);
 
   // The box is emptied at once so that typing can go on, and refilled if the text is refused.
   const box = form.matches(".composer") ? form.querySelector("textarea") : null;
@@ -31,6 +32,7 @@ async function send(form, button) {
   /** @param {string} cause */
   const fail = (cause) => {
     if (box) box.value = typed + box.value;
+    form.removeAttribute("data-sent");
     remark("");
     tell(cause);
   };
@@ -112,9 +114,22 @@ function replace(old, part) {
   if (pushed.get(part.id) === part.outerHTML) return;
   pushed.set(part.id, part.outerHTML);
   if (old.querySelector("details[open]")) part.querySelector("details")?.setAttribute("open", "");
+  carryDraftsOver(old, part);
   old.replaceWith(part);
   const link = focused?.getAttribute("href");
   if (link) /** @type {HTMLElement | null} */ (part.querySelector(`[href="${CSS.escape(link)}"]`))?.focus();
+}
+
+/** A form is known by its hidden field, which says what it edits. @param {Element} old @param {Element} part */
+function carryDraftsOver(old, part) {
+  /** @param {Element} root */
+  const boxes = (root) => /** @type {HTMLInputElement[]} */ ([...root.querySelectorAll("form:not([data-sent]) [name=text]")]);
+  /** @param {HTMLInputElement} box */
+  const edits = (box) => box.form?.querySelector("[type=hidden]")?.outerHTML;
+  for (const draft of boxes(old).filter((box) => box.value !== box.defaultValue)) {
+    const same = boxes(part).find((box) => edits(box) === edits(draft));
+    if (same) same.value = draft.value;
+  }
 }
 
 /** @type {Map<string, Element>} */

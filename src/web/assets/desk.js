@@ -17,7 +17,9 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "j" || event.key === "k") return moveBetweenRows(event.key === "j" ? 1 : -1);
 
   const selector = `[data-key="${CSS.escape(event.key)}"]`;
-  const control = focused.closest("li")?.querySelector(selector) ?? document.querySelector(selector);
+  const row = focused.closest("li");
+  // From one row, a key must not act on another.
+  const control = row?.querySelector(selector) ?? document.querySelector(row ? `${selector}:not(li *)` : selector);
   if (!(control instanceof HTMLElement)) return;
   event.preventDefault();
   if (control.matches("a, button, [type=checkbox]")) control.click();

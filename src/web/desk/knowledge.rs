@@ -180,6 +180,9 @@ pub async fn write(
     };
     entry.add_questions(draft.questions.lines().map(str::to_owned).chain([title]));
     let (id, mut changes) = (entry.id.clone(), Changes::default());
+    if !draft.staff_only {
+        runtime.drop_outdated_refusals(&entry, &mut changes).await?;
+    }
     changes.write_entry(&Written { entry, staff_only: draft.staff_only })?;
     runtime.store.commit_as(&staff.me.agent.name, "write_entry", id, changes).await?;
     Ok(Redirect::to(PAGE))

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::{
     handoff::Member,
     runtime::Runtime,
-    ticket::Ticket,
+    ticket::{Ticket, VISITOR},
     web::{error::Reply, extract::Query, page::render, sign_in::Staff},
     wording::excerpt,
 };
@@ -34,7 +34,8 @@ pub async fn page(
 ) -> Reply<Html<String>> {
     let (phrase, store) = (excerpt(&q, LONGEST_PHRASE), &runtime.store);
     // One after the other, which leaves more connections to live tickets.
-    let mut tickets = store.tickets_named(&phrase, SHOWN).await?;
+    let mut tickets =
+        store.tickets_named(phrase.strip_prefix(VISITOR).unwrap_or(&phrase), SHOWN).await?;
     tickets.extend(store.tickets_saying(&phrase, SHOWN).await?);
     tickets.retain(|ticket| !ticket.erased);
     tickets.sort_by_key(|ticket| std::cmp::Reverse(ticket.id.0));

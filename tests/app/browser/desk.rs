@@ -63,8 +63,10 @@ async fn an_agent_works_the_queue_and_an_admin_ends_their_session() {
     agent.sees(".message.note", "Sorry for the wait. Second time").await;
 
     agent.press("Edit facts").await;
+    agent.type_in("[placeholder='Another fact']", "Half typed").await;
     agent.type_in("[name=text][value='55120']", &format!("9{ENTER}")).await;
     agent.sees(".facts s", "55120").await;
+    assert_eq!(agent.value("[placeholder='Another fact']").await, "Half typed");
     agent.press("Edit memory").await;
     agent.type_in("#customer textarea", "Prefers email").await;
     agent.press("Keep").await;

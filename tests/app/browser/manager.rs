@@ -47,7 +47,7 @@ async fn the_demo_shows_a_living_dashboard_and_touches_no_real_data() {
     manager.type_in("[name=phrases]", "The checkout is down").await;
     manager.type_in("[name=text]", "We are on it.").await;
     manager.press("Declare it").await;
-    manager.sees(".rows", "0 have the notice").await;
+    manager.sees(".rows", "The notice is live").await;
     manager.screenshot("incidents").await;
 
     manager.press("Dashboard").await;

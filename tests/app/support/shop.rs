@@ -1,6 +1,12 @@
 //! A team's own back end: an account lookup, two HTTP tools and an MCP server.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
+};
 
 use axum::{
     Json, Router,
@@ -27,9 +33,12 @@ use super::serve;
 /// A refund of this amount never gets an answer.
 pub const HANGS: i64 = 999;
 
-/// One line for each call that arrived: who it was for, and what it asked.
 #[derive(Clone, Default)]
-pub struct Shop(Arc<Mutex<Vec<String>>>);
+pub struct Shop {
+    /// One line for each call that arrived: who it was for, and what it asked.
+    calls: Arc<Mutex<Vec<String>>>,
+    pub is_down: Arc<AtomicBool>,
+}
 
 impl Shop {
     /// The shop, and the settings that declare its tools.
@@ -45,7 +54,16 @@ impl Shop {
             .route("/account", get(account))
             .route("/orders/{id}", get(order))
             .route("/refunds", post(refund));
-        let url = serve(routes.nest_service("/mcp", mcp).with_state(shop.clone()));
+        let is_down = shop.is_down.clone();
+        let unless_down = axum::middleware::map_request(move |request: axum::extract::Request| {
+            std::future::ready(if is_down.load(SeqCst) {
+                Err(StatusCode::SERVICE_UNAVAILABLE)
+            } else {
+                Ok(request)
+            })
+        });
+        let url =
+            serve(routes.nest_service("/mcp", mcp).layer(unless_down).with_state(shop.clone()));
         let settings = format!(
             r#"
             accounts.lookup_url = "{url}/account"
@@ -72,12 +90,12 @@ impl Shop {
     }
 
     pub fn calls(&self) -> Vec<String> {
-        self.0.lock().clone()
+        self.calls.lock().clone()
     }
 
     fn note(&self, headers: &HeaderMap, what: impl std::fmt::Display) {
         let header = |name| headers.get(name).map_or("-", |value| value.to_str().unwrap());
-        self.0.lock().push(format!(
+        self.calls.lock().push(format!(
             "{} {} {what}",
             header("x-baton-customer"),
             header("x-baton-account")
@@ -85,8 +103,12 @@ impl Shop {
     }
 }
 
-async fn account(Query(query): Query<HashMap<String, String>>) -> Result<Json<Value>, StatusCode> {
+async fn account(
+    State(shop): State<Shop>,
+    Query(query): Query<HashMap<String, String>>,
+) -> Result<Json<Value>, StatusCode> {
     match query["customer"].as_str() {
+        "leaver" if !shop.calls().is_empty() => Err(StatusCode::NOT_FOUND),
         "stranger" => Err(StatusCode::NOT_FOUND),
         _ => Ok(Json(json!({"account_id": "acct-7", "tier": "gold"}))),
     }
