@@ -19,10 +19,7 @@ pattern!(
     COMMENT = r"(?s)<!--.*?-->|\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}|(?m:^ {0,3}\[[^\]\n]*\]: *(?:#|<>)(?: [^\n]*)?$)"
 );
 
-pattern!(
-    /// Code, which stays, or a tag with its name.
-    TAG = r#"(?ms)^[ \t]*```.*?^[ \t]*```|`[^`\n]+`|<(?<closes>/)?(?<name>[A-Za-z]+)(?:\s[^<>]*)?>"#
-);
+pattern!(TAG = r"<(?<closes>/)?(?<name>[A-Za-z]+)(?:\s[^<>]*)?>");
 
 struct Heading {
     level: HeadingLevel,
@@ -62,18 +59,24 @@ pub fn article(id: &str, source: &str, title: Option<String>) -> anyhow::Result<
 /// An element that is never closed hides all that follows, as it does in a browser.
 fn without_hidden_html(source: &str) -> String {
     let (mut shown, mut copied, mut hiding) = (String::new(), 0, None);
-    for found in TAG.captures_iter(source) {
+    let raw = Parser::new(source).into_offset_iter().filter_map(|(event, span)| {
+        matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)).then_some(span)
+    });
+    let tags = raw.flat_map(|span| {
+        TAG.captures_iter(&source[span.clone()]).map(move |found| (span.start, found))
+    });
+    for (offset, found) in tags {
         let (tag, Some(name)) = (found.get_match(), found.name("name")) else { continue };
         let step = if found.name("closes").is_some() { -1 } else { 1 };
         match &mut hiding {
             None if html::hides_its_content(tag.as_str()) => {
-                shown += &source[copied..tag.start()];
+                shown += &source[copied..offset + tag.start()];
                 hiding = Some((name.as_str(), 1));
             }
             Some((hidden, depth)) if hidden.eq_ignore_ascii_case(name.as_str()) => {
                 *depth += step;
                 if *depth == 0 {
-                    (copied, hiding) = (tag.end(), None);
+                    (copied, hiding) = (offset + tag.end(), None);
                 }
             }
             _ => {}
@@ -179,6 +182,17 @@ mod tests {
     #[test]
     fn an_untitled_article_is_named_after_its_file() {
         assert_eq!(entry("help/gift-cards", "Text.").title, "gift cards");
+    }
+
+    #[test]
+    fn a_tag_that_is_only_shown_hides_nothing() {
+        for source in [
+            "Add a \\<script> tag.",
+            "Add:\n\n~~~\n<script src=a></script>\n~~~",
+            "Add:\n\n    <style>",
+        ] {
+            assert_eq!(entry("a", source).passages[0].text, source);
+        }
     }
 
     #[test]
