@@ -26,12 +26,10 @@ impl Retraction {
                 Event::Summarised { upto, .. } => *upto >= seq,
                 _ => false,
             };
-            match &logged.event {
-                Event::CustomerWrote { files: sent, .. } if goes => {
-                    files.extend(sent.iter().filter_map(|file| file.id.clone()))
-                }
-                _ if !goes => kept.push(logged),
-                _ => {}
+            if goes {
+                files.extend(logged.event.files().iter().filter_map(|file| file.id.clone()));
+            } else {
+                kept.push(logged);
             }
             events.extend(Some(logged.seq).filter(|other| goes && *other != seq));
         }

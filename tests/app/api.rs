@@ -228,7 +228,7 @@ async fn without_a_model_a_files_name_is_no_question() {
     let attach = async || {
         let sent =
             Response::of(server.api.request(Method::POST, &path).body("x")).await.expect(202);
-        ticket.reply_after(sent["seq"].as_i64().unwrap()).await
+        ticket.reply_after(seq(&sent)).await
     };
     let greeting = attach().await;
     assert!(greeting["sources"].is_null() && greeting["questions"].is_null());

@@ -258,15 +258,15 @@ impl Site<'_> {
         links: impl IntoIterator<Item = String>,
         anywhere: bool,
     ) -> Vec<String> {
+        let are_listed = anywhere || is_a_list(self.start);
         let urls = links.into_iter().filter_map(|link| from.join(link.trim()).ok());
         let mut paths: Vec<_> = urls
             .filter(|url| {
-                url.origin() == self.start.origin()
-                    && (anywhere || is_a_list(self.start) || is_below(url, self.start))
+                url.origin() == self.start.origin() && (are_listed || is_below(url, self.start))
             })
             .map(|url| {
                 // On a page, links with a query can go on without end. A list means each one.
-                let query = if anywhere || is_a_list(self.start) { query_of(&url) } else { "" };
+                let query = if are_listed { query_of(&url) } else { "" };
                 format!("/{}{query}", url.path().trim_start_matches('/'))
             })
             .collect();

@@ -91,8 +91,8 @@ impl Runtime {
                 && (was_told(incident) && only_asks_for_news(&query.text)
                     || is_about(texts, &query))
         });
-        let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
         let Some((incident, _)) = matching else { return Ok(None) };
+        let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
         let reason = match was_told(incident) {
             _ if asks_for_a_human(&query.text) => Some(Reason::Requested),
             true => intent.outweighs(Offer::Nothing),
