@@ -13,7 +13,7 @@ use crate::{
 /// Those methods that post return the id of the last message they posted.
 #[async_trait]
 pub trait Courier: Send + Sync {
-    /// Opens a thread that only the customer and staff can read.
+    /// Opens a thread for only the customer and staff. The ticket records it before the first post.
     async fn open_private(
         &self,
         store: &Store,

@@ -68,11 +68,6 @@ impl Courier for Discord {
                     .id
             }
         };
-        let customer = ticket.customer.user_on(Platform::Discord).unwrap_or_default();
-        thread.add_thread_member(&self.http, customer.parse().context("a user's id")?).await?;
-        if let Some(agent) = ticket.assignee() {
-            self.invite(agent, thread).await;
-        }
         Ok(Thread { channel: parent.id.to_string(), id: thread.to_string(), public: false })
     }
 
@@ -86,6 +81,9 @@ impl Courier for Discord {
             } else {
                 self.open_thread(parcel, place).await.map(|()| None)
             };
+        }
+        if !place.public && last_recorded_post(parcel, thread)?.is_none() {
+            self.let_in(ticket, thread).await?;
         }
         let (mut sent, mut last) = (self.already_posted(parcel, thread).await?.into_iter(), None);
         for post in message::posts::<Self>(ticket, logged) {
@@ -181,10 +179,7 @@ impl Discord {
         if !parcel.maybe_sent {
             return Ok(vec![]);
         }
-        let mut after = match &parcel.previous {
-            Some(id) => id.parse().context("a message's id")?,
-            None => MessageId::new(thread.get()),
-        };
+        let mut after = last_recorded_post(parcel, thread)?.unwrap_or(MessageId::new(thread.get()));
         let mut posted = vec![];
         loop {
             let page = self.page_after(thread, after).await?;
@@ -192,6 +187,16 @@ impl Discord {
             after = last.id;
             posted.extend(page.into_iter().filter(|message| self.posted(message)));
         }
+    }
+
+    /// Not before the ticket has recorded its thread, or what they write there would be dropped.
+    async fn let_in(&self, ticket: &Ticket, thread: ChannelId) -> Result<(), SendError> {
+        let customer = ticket.customer.user_on(Platform::Discord).unwrap_or_default();
+        thread.add_thread_member(&self.http, customer.parse().context("a user's id")?).await?;
+        if let Some(agent) = ticket.assignee() {
+            self.invite(agent, thread).await;
+        }
+        Ok(())
     }
 
     /// Best effort: staff can still reply from the desk.
@@ -218,6 +223,12 @@ impl Discord {
         page.sort_by_key(|message| message.id);
         Ok(page)
     }
+}
+
+/// Ids grow with time, so a smaller one is from a thread that the ticket has left.
+fn last_recorded_post(parcel: &Parcel, thread: ChannelId) -> anyhow::Result<Option<MessageId>> {
+    let previous = parcel.previous.as_deref().map(str::parse::<MessageId>).transpose();
+    Ok(previous.context("a message's id")?.filter(|id| id.get() > thread.get()))
 }
 
 /// Not the customer's words, which would outlast their deletion.

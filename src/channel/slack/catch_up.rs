@@ -58,7 +58,7 @@ impl Behind {
         self.places.lock().contains_key(place)
     }
 
-    fn add(&self, place: Place) {
+    pub fn add(&self, place: Place) {
         self.places.lock().entry(place).or_default();
         self.grew.notify_one();
     }

@@ -48,6 +48,10 @@ impl Courier for Slack {
         else {
             return Ok(None);
         };
+        if parcel.maybe_sent && !thread.public {
+            // The customer may have replied before the ticket had recorded this thread.
+            self.behind.add(Place::of_thread(thread));
+        }
         let parent = thread_ts(thread);
         let earlier = match parcel.maybe_sent {
             true => {

@@ -1,5 +1,6 @@
 //! What Discord does to a send, and what people do to a thread.
 
+use reqwest::Method;
 use serde_json::json;
 
 use super::start;
@@ -22,6 +23,26 @@ async fn rate_limits_and_lost_answers_double_nothing() {
     discord.click("alice", &asked, "None of these").await;
     eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
     assert_eq!([discord.posts(&thread).await.len(), discord.posts(queue).await.len()], [2, 1]);
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn what_a_customer_writes_as_soon_as_a_private_thread_opens_is_kept() {
+    let (discord, _server) = start().await;
+    let public = discord.write("alice", discord.channel("support"), CLEAR).await;
+    let answer = discord.post_with(&public, "Forgot password").await;
+    let letting_in =
+        json!({"request": "put .*/thread-members/.*", "times": 1, "status": 502, "lands": true});
+    discord.control("trouble", letting_in).await;
+    discord.click("alice", &answer, "Continue privately").await;
+    let private = eventually("a thread", async || discord.private_threads().await.pop()).await;
+    let message = json!({"user": "alice", "channel": private, "content": "Human please"});
+    eventually("the way in", async || {
+        let written = discord.call(Method::POST, "/control/message", Some(message.clone())).await;
+        (written.status == 200).then_some(())
+    })
+    .await;
+    discord.post_with(&private, "passed this conversation").await;
 }
 
 #[tokio::test]

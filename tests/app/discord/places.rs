@@ -74,7 +74,7 @@ async fn a_forum_post_is_a_ticket_whose_tags_follow_it() {
     let tags = discord.thread(forum).await["available_tags"].take();
     let tagged = async |thread: &str, position: usize| {
         let wanted: Value = json!([tags[position]["id"]]);
-        eventually("a tag", async || {
+        eventually(&format!("the tag {}", tags[position]["name"]), async || {
             (discord.thread(thread).await["applied_tags"] == wanted).then_some(())
         })
         .await;
@@ -99,7 +99,8 @@ async fn a_forum_post_is_a_ticket_whose_tags_follow_it() {
     discord.click("alice", &answer, "Continue privately").await;
     let private =
         eventually("a private thread", async || discord.private_threads().await.pop()).await;
-    discord.command("staff", &private, "reopen", None).await;
+    discord.post_with(&private, "Only you and our team").await;
+    assert_eq!(discord.command("staff", &private, "reopen", None).await, "Done.");
     tagged(&live, 2).await;
     assert_eq!(server.api.stats().await["tickets"], 3);
 

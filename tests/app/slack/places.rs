@@ -9,7 +9,7 @@ use crate::support::{
     Server, Setup, UNKNOWN, VAGUE,
     api::{seq, text},
     eventually,
-    slack::{self, COLLEAGUE, QUEUE, STAFF, SUPPORT, Slack},
+    slack::{self, COLLEAGUE, QUEUE, STAFF, SUPPORT, Slack, Trouble},
 };
 
 async fn start(settings: &str) -> (Slack, Server) {
@@ -182,4 +182,17 @@ async fn in_shadow_mode_only_staff_see_anything() {
     eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
     assert_eq!([slack.posts(SUPPORT, Some(&thread)).len(), slack.posts(QUEUE, None).len()], [0, 2]);
     assert_eq!(server.api.stats().await["uncounted"], 1);
+}
+
+#[tokio::test]
+async fn what_a_customer_writes_as_soon_as_a_private_thread_opens_is_kept() {
+    let (slack, server) = start("").await;
+    let public = slack.write("UALICE", SUPPORT, None, CLEAR).await;
+    let answer = slack.post_with(SUPPORT, Some(&public), "Forgot password").await;
+    eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
+    slack.0.lock().workspace.trouble.push_back(Trouble::LandsButFails);
+    slack.click("UALICE", &answer, "Continue privately").await;
+    let private = slack.direct_thread().await;
+    slack.write("UALICE", "D1", Some(&private), "Human please").await;
+    slack.post_with("D1", Some(&private), "passed this conversation").await;
 }

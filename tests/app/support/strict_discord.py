@@ -74,7 +74,8 @@ class Strict(bridge.Bridge):
         if fault := broken_rule(method, path, body):
             self.state["faults"].append(f"{method} {path}: {fault}")
             return refusal(400, 50035, "Invalid Form Body")
-        trouble = next((t for t in self.trouble if t["times"] and f"{method} {path}" == t["request"]), None)
+        call = f"{method} {path}"
+        trouble = next((t for t in self.trouble if t["times"] and re.fullmatch(t["request"], call)), None)
         if trouble:
             trouble["times"] -= 1
             if not trouble.get("lands"):
@@ -132,7 +133,7 @@ class Strict(bridge.Bridge):
         return sent
 
     def do_trouble(self, body: Json) -> Json:
-        """{request, times, status, code?, message?, lands?, forgets?}; none ends all trouble."""
+        """{request (a pattern), times, status, code?, message?, lands?, forgets?}; none ends all trouble."""
         self.trouble = [*self.trouble, body] if body else []
         return {}
 
