@@ -22,6 +22,8 @@ mod suggestion;
 mod tools;
 mod trial;
 
+use std::sync::Arc;
+
 use conversation::Conversation;
 pub use follow_up::{only_asks_for_news, verdict};
 pub use gist::gist;
@@ -30,6 +32,7 @@ pub use job::{ContextChange, Job, Records, Thought};
 pub use local::chosen_entry;
 pub use meter::Meter;
 pub use model_agent::{Limits, ModelAgent};
+use parking_lot::RwLock;
 use session::History;
 
 use crate::{
@@ -40,16 +43,21 @@ use crate::{
 
 pub struct Engine {
     pub library: Library,
-    model: Option<ModelAgent>,
+    model: RwLock<Option<Arc<ModelAgent>>>,
 }
 
 impl Engine {
     pub fn new(library: Library, model: Option<ModelAgent>) -> Self {
-        Self { library, model }
+        Self { library, model: RwLock::new(model.map(Arc::new)) }
     }
 
-    pub fn model(&self) -> Option<&ModelAgent> {
-        self.model.as_ref()
+    pub fn model(&self) -> Option<Arc<ModelAgent>> {
+        self.model.read().clone()
+    }
+
+    /// Turns that are under way go on with the one that they began with.
+    pub fn replace_model(&self, agent: ModelAgent) {
+        *self.model.write() = Some(Arc::new(agent));
     }
 
     /// Fails only if the records cannot be read. Any other fault ends in a reply or a hand-off.
@@ -58,12 +66,12 @@ impl Engine {
         if ticket.bot().is_some_and(|bot| bot.needs_a_person) {
             return Ok(TurnResult::hand_off(Reason::Topic).into());
         }
-        let index = self.library.index();
-        let history = match &self.model {
+        let (index, model) = (self.library.index(), self.model());
+        let history = match &model {
             Some(agent) if ticket.introduced => History::load(agent, job).await?,
             _ => None,
         };
-        let read_to = match (&self.model, &history) {
+        let read_to = match (&model, &history) {
             (None, _) => ticket.handled,
             (_, Some(history)) => history.session.read_to,
             (_, None) => 0,
@@ -74,7 +82,7 @@ impl Engine {
         if let Some(result) = local::settle(&index, ticket, unanswered) {
             return Ok(result.into());
         }
-        let Some(agent) = &self.model else {
+        let Some(agent) = &model else {
             return Ok(without_a_model(&index, job, unanswered).await?.into());
         };
         let conversation = Conversation::new(agent, &index, job, history);
@@ -101,7 +109,7 @@ impl Engine {
 
     /// The model's summary for the card, if the model has had a part in this ticket.
     pub async fn summarise(&self, job: &Job<'_>) -> anyhow::Result<Option<String>> {
-        let Some(agent) = &self.model else { return Ok(None) };
+        let Some(agent) = &self.model() else { return Ok(None) };
         let Some(history) = History::load(agent, job).await? else { return Ok(None) };
         let news = job.events_after(history.session.read_to).await?;
         let index = self.library.index();

@@ -22,7 +22,7 @@ pub struct Limits {
 
 pub struct ModelAgent {
     pub business: Business,
-    pub(super) client: Client,
+    pub client: Client,
     pub(super) limits: Limits,
     pub(super) toolbox: Toolbox,
     private: Frozen,
@@ -60,7 +60,6 @@ impl ModelAgent {
         Ok(Self {
             private: freeze(PRIVATE, false)?,
             public: freeze(PUBLIC, true)?,
-
             business,
             client,
             limits,

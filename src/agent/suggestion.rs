@@ -25,7 +25,7 @@ impl Engine {
         let query = if asked.is_empty() { &job.ticket.subject } else { &asked };
         let hits = worth_reading(index.search_for_staff(query).await?);
         let sources = |hits: &[Hit]| hits.iter().map(local::source).collect();
-        if let Some(agent) = &self.model {
+        if let Some(agent) = &self.model() {
             match tokio::time::timeout(agent.limits.turn_timeout, draft(agent, job, &log, &hits))
                 .await
                 .unwrap_or_else(|late| Err(late.into()))

@@ -5,11 +5,11 @@ use anyhow::{Context, ensure};
 
 use super::database;
 use crate::{
-    agent::business::Business,
     channel::{discord::Discord, slack::Slack},
     config::Settings,
     knowledge::{Library, Sync},
     model::{self, Block, Message, Prompt, Purpose, Request, Role},
+    runtime,
     runtime::Curator,
     store::Store,
 };
@@ -38,9 +38,9 @@ pub async fn check(settings: &Settings, list_all: bool) -> anyhow::Result<()> {
         failures += report("model", try_model(&client).await);
         failures += report(
             "tools",
-            Business::connect(&settings.tools, &settings.mcp, &settings.accounts)
+            runtime::connect_tools(settings)
                 .await
-                .map(|business| business.problems),
+                .map(|business| business.unreached.into_values().collect()),
         );
     }
     if let Some(config) = &settings.discord {

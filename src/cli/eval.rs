@@ -9,12 +9,13 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{calibrate, database, serve};
+use super::{calibrate, database};
 use crate::{
     agent::Engine,
     config::Settings,
     knowledge::{Index, Labelled, Scored, Tally, Thresholds, confidence},
     rate::Rate,
+    runtime::model_agent,
     ticket::{Meaning, TurnResult},
     wording::excerpt,
 };
@@ -56,7 +57,7 @@ pub async fn eval(settings: &Settings, given: Arguments) -> anyhow::Result<()> {
     // The team's own tools are left out, since no real customer is asking.
     let engine = Engine::new(
         super::library(settings, &store).await?,
-        serve::model_agent(settings, &Default::default(), false).await?,
+        model_agent(settings, &Settings::default(), &Default::default()).await?,
     );
     let (index, rules) = (engine.library.index(), settings.rules(Arc::new(settings.routing()?)));
     let questions = calibrate::read(&given.file, &index)?;

@@ -10,14 +10,12 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::database;
 use crate::{
-    agent::{self, Engine, ModelAgent, business::Business},
+    agent::Engine,
     channel::{discord::Discord, slack::Slack},
     config::Settings,
     handoff::Role,
     knowledge::Library,
-    model,
-    peers::{Limiter, Peers},
-    runtime::{Courier, Runtime, passes},
+    runtime::{Courier, Runtime, model_agent, passes},
     ticket::{Agent, Platform},
     web,
 };
@@ -34,7 +32,7 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     settings.listen = listener.local_addr()?;
     let (library, peers) =
         (Library::open(&settings.knowledge, Some(&settings.data_dir)).await?, settings.peers()?);
-    let engine = Engine::new(library, model_agent(&settings, &peers, true).await?);
+    let engine = Engine::new(library, model_agent(&settings, &settings, &peers).await?);
 
     let mut couriers: HashMap<Platform, Box<dyn Courier>> = HashMap::new();
     let discord = Discord::connect(&settings, &store).await?;
@@ -66,40 +64,6 @@ pub async fn serve(mut settings: Settings) -> anyhow::Result<()> {
     tokio::time::timeout(DRAIN, http).await.ok();
     runtime.shut_down().await;
     result
-}
-
-pub(super) async fn model_agent(
-    settings: &Settings,
-    peers: &Peers,
-    with_tools: bool,
-) -> anyhow::Result<Option<ModelAgent>> {
-    let Some(client) = model::Client::new(&settings.model, &settings.context)? else {
-        return Ok(None);
-    };
-    if !settings.model.price_is_known() {
-        tracing::warn!("costs and spending limits assume Sonnet's prices. Set model.prices.");
-    }
-    let offered = if with_tools { settings } else { &Settings::default() };
-    let business = Business::connect(&offered.tools, &offered.mcp, &offered.accounts).await?;
-    business
-        .problems
-        .iter()
-        .for_each(|problem| tracing::error!("going on without these tools: {problem}"));
-    let queues = settings
-        .routing()?
-        .queues
-        .into_iter()
-        .map(|(name, queue)| (name, queue.description))
-        .collect();
-    let limits = agent::Limits {
-        calls_per_turn: settings.limits.calls_per_turn,
-        turn_timeout: settings.limits.turn_timeout.get(),
-        calls: settings
-            .limits
-            .enabled
-            .then(|| Limiter::new("model", settings.limits.model_calls_per_minute, peers.clone())),
-    };
-    ModelAgent::new(client, business, &queues, limits).map(Some)
 }
 
 fn listen(settings: &Settings) -> std::io::Result<TcpListener> {

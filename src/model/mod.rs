@@ -88,6 +88,7 @@ trait Stream: Default {
     fn finish(self) -> Result<Completion, ModelError>;
 }
 
+#[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
     pub settings: Settings,

@@ -26,6 +26,12 @@ impl Runtime {
 
     async fn call_tool(&self, ticket: &Ticket, seq: Seq) -> ToolResult {
         let approval = ticket.approvals.iter().find(|approval| approval.seq == seq);
+        // Another replica may have asked for it, having reached its server when this one could not.
+        let is_missing = (self.engine.model().zip(approval))
+            .is_some_and(|(agent, approval)| !agent.business.has(&approval.call.tool));
+        if is_missing && let Err(error) = Box::pin(self.reach_missing_tools()).await {
+            tracing::warn!("could not reach an MCP server: {error:#}");
+        }
         let (Some(agent), Some(approval)) = (self.engine.model(), approval) else {
             return ToolResult::Failed("Tools are switched off.".into());
         };

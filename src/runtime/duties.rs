@@ -34,7 +34,7 @@ impl Runtime {
 
     pub(super) fn start_duties(&self) {
         const SECOND: Duration = Duration::from_secs(1);
-        let every_replica: [(_, _, Chore); 6] = [
+        let every_replica: [(_, _, Chore); 7] = [
             ("read pauses and blocks", 2 * SECOND, |runtime| Box::pin(runtime.read_switches())),
             ("take the shared index", self.sync_pause(), |runtime| {
                 Box::pin(runtime.follow_the_shared_index())
@@ -43,6 +43,7 @@ impl Runtime {
             ("keep house", 15 * SECOND, |runtime| Box::pin(runtime.keep_house())),
             ("read the examples", 2 * SECOND, |runtime| Box::pin(runtime.keep_studying())),
             ("read the incidents", 2 * SECOND, |runtime| Box::pin(runtime.read_incidents())),
+            ("reach an MCP server", 10 * SECOND, |runtime| Box::pin(runtime.reach_missing_tools())),
         ];
         let one_replica: [(_, _, Chore); 6] = [
             ("sync the knowledge", self.sync_pause(), |runtime| Box::pin(runtime.sync_if_due())),

@@ -14,6 +14,7 @@ mod knowledge;
 mod lease;
 mod limits;
 mod live;
+mod model;
 mod outbox;
 mod own_memory;
 pub mod passes;
@@ -41,6 +42,7 @@ pub use courier::{Courier, News, Notice, Parcel, SendError};
 pub use error::Error;
 pub use figures::Gap;
 pub use knowledge::Curator;
+pub use model::{connect_tools, model_agent};
 use parking_lot::Mutex;
 pub use reading::Watch;
 pub use submit::{Accepted, Opening};
@@ -142,8 +144,8 @@ impl Runtime {
 
     /// Starts the background work, beginning with whatever the last process left unfinished.
     pub async fn start(&self) -> anyhow::Result<()> {
-        for frozen in self.engine.model().into_iter().flat_map(|agent| agent.prompts()) {
-            self.store.keep_prompt(&frozen.hash, &serde_json::to_string(&frozen.prompt)?).await?;
+        if let Some(agent) = self.engine.model() {
+            self.keep_prompts(&agent).await?;
         }
         self.load_knowledge().await?;
         self.follow_the_zone().await?;

@@ -19,8 +19,7 @@ on_both_databases!(an_action_waits_for_approval_and_runs_once, a_crash_never_run
 
 async fn start(database: Database) -> (Model, Shop, Server) {
     let (model, (shop, tools)) = (Model::start(Provider::Anthropic), Shop::start());
-    let server =
-        model.setup(database).await.with_file(&tools).set("BATON_TICKETS__LEASE", "2s").start();
+    let server = model.setup(database).await.with_file(&tools).start();
     (model, shop, server)
 }
 
@@ -143,6 +142,25 @@ async fn an_approved_action_runs_on_a_process_that_started_while_its_server_was_
     let ticket = ticket.on(&server.api);
     assert_eq!(review(&ticket, &ticket.state().await["approvals"][0], true).await, 202);
     ticket.reply_after(seq(&asked)).await;
+    assert_eq!(shop.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn a_server_that_was_down_at_the_start_has_its_tools_offered_once_it_is_back() {
+    let (model, (shop, tools)) = (Model::start(Provider::Anthropic), Shop::start());
+    shop.is_down.store(true, SeqCst);
+    let setup = model.setup(Sqlite).await.with_file(&tools).set("BATON_LIMITS__ENABLED", false);
+    let server = setup.start();
+    let is_offered = async || {
+        model.will([say("Let me see.")]);
+        server.api.ask("My invoices?").await;
+        model.last_request()["tools"].to_string().contains("cancel_plan")
+    };
+    assert!(!is_offered().await);
+    shop.is_down.store(false, SeqCst);
+    eventually("the tools", async || is_offered().await.then_some(())).await;
+    model.will([call("invoices", json!({})), say("Two.")]);
+    server.api.ask("My invoices?").await;
     assert_eq!(shop.calls().len(), 1);
 }
 

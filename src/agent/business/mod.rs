@@ -25,9 +25,8 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_RESULT_CHARS: usize = 16_000;
 
 pub struct Business {
-    /// The MCP servers that could not be reached, and why.
-    pub problems: Vec<String>,
-    unreached: Vec<McpServer>,
+    /// The MCP servers that could not be reached, by name, and why.
+    pub unreached: BTreeMap<String, String>,
     http: reqwest::Client,
     lookup: Option<Lookup>,
     tools: BTreeMap<String, BusinessTool>,
@@ -55,7 +54,7 @@ impl Business {
         servers: &BTreeMap<String, McpServer>,
         accounts: &Accounts,
     ) -> anyhow::Result<Self> {
-        let (mut tools, mut problems, mut unreached) = (BTreeMap::new(), vec![], vec![]);
+        let (mut tools, mut unreached) = (BTreeMap::new(), BTreeMap::new());
         for (name, tool) in declared {
             tools.insert(
                 name.clone(),
@@ -73,13 +72,12 @@ impl Business {
                     }
                 }
                 Err(error) => {
-                    problems
-                        .push(format!("check mcp.{server_name}.url and its headers: {error:#}"));
-                    unreached.push(server.clone());
+                    let cause = format!("check mcp.{server_name}.url and its headers: {error:#}");
+                    unreached.insert(server_name.clone(), cause);
                 }
             }
         }
-        Ok(Self { http: client()?, lookup: Lookup::new(accounts)?, tools, problems, unreached })
+        Ok(Self { http: client()?, lookup: Lookup::new(accounts)?, tools, unreached })
     }
 
     /// As the model sees them: without the arguments that Baton fills in.
@@ -103,6 +101,10 @@ impl Business {
                 native: None,
             }
         })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.tools.contains_key(name)
     }
 
     pub(super) fn title(&self, name: &str) -> Option<String> {
@@ -133,12 +135,7 @@ impl Business {
 
     /// Sends the call once. `key` lets the team's server recognise an approved action.
     pub async fn run(&self, call: &ToolCall, identity: &Identity, key: Option<&str>) -> ToolResult {
-        // Another replica may have asked for it, having reached its server when this one could not.
-        let mut late = BTreeMap::new();
-        for server in self.unreached.iter().filter(|_| !self.tools.contains_key(&call.tool)) {
-            late.extend(Box::pin(mcp::tools(server)).await.unwrap_or_default());
-        }
-        let Some(tool) = self.tools.get(&call.tool).or(late.get(&call.tool)) else {
+        let Some(tool) = self.tools.get(&call.tool) else {
             return ToolResult::Failed("This tool is no longer available.".into());
         };
         let mut headers = tool.headers.clone();
