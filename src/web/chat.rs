@@ -18,7 +18,7 @@ use super::{
     address,
     error::{Problem, Reply},
     extract::{Form, Key, Query},
-    live::{self, After},
+    live::{self, Shown, Update},
     page::{download, render},
     visitor::{self, Own, Visitor},
 };
@@ -26,7 +26,9 @@ use crate::{
     html::{Audience, Bubble},
     memory,
     runtime::{MAX_FILE_BYTES, Opening, Runtime, Upload},
-    ticket::{Customer, Input, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId},
+    ticket::{
+        Customer, Input, Logged, Platform, Rejection, Seq, Standing, Status, Ticket, TicketId,
+    },
     wording::Wording,
 };
 
@@ -64,12 +66,9 @@ struct Conversation {
 }
 
 impl Conversation {
-    async fn load(runtime: &Runtime, ticket: Ticket, after: Seq) -> Reply<Self> {
-        let words = Wording::of(&ticket);
-
-        let log =
-            runtime.store.events(ticket.id, after, ticket.seq - after.clamp(0, ticket.seq)).await?;
-        Ok(Self { bubbles: Audience::Customer.bubbles(&ticket, &log), ticket, words })
+    fn new(ticket: Ticket, log: &[Logged]) -> Self {
+        let (bubbles, words) = (Audience::Customer.bubbles(&ticket, log), Wording::of(&ticket));
+        Self { ticket, bubbles, words }
     }
 
     /// The answer that the customer has yet to rate.
@@ -107,7 +106,8 @@ async fn welcome(
 }
 
 async fn conversation(State(runtime): State<Runtime>, Own(ticket): Own) -> Reply<Html<String>> {
-    render(&Conversation::load(&runtime, ticket, 0).await?)
+    let log = runtime.store.events(ticket.id, 0, ticket.seq).await?;
+    render(&Conversation::new(ticket, &log))
 }
 
 #[derive(Template)]
@@ -122,16 +122,20 @@ async fn embed() -> Reply<Html<String>> {
 async fn updates(
     State(runtime): State<Runtime>,
     Own(Ticket { id, .. }): Own,
-    Query(After { after }): Query<After>,
+    Query(shown): Query<Shown>,
 ) -> Response {
-    live::stream(runtime.watch(id), after, move |after| {
-        let runtime = runtime.clone();
+    live::stream(runtime.watch(id), shown.after, move |after| {
+        let (runtime, shown) = (runtime.clone(), shown.clone());
         async move {
-            let page = Conversation::load(&runtime, runtime.ticket(id).await?, after).await?;
-            Ok((
-                format!("{}{}{}", page.as_messages(), page.as_state(), page.as_controls()),
-                page.ticket.seq,
-            ))
+            let ticket = runtime.ticket(id).await?;
+            let news =
+                runtime.store.events(id, after, ticket.seq - after.clamp(0, ticket.seq)).await?;
+            if shown.is_outdated(&ticket, &news) {
+                return Ok(Update::Outdated);
+            }
+            let page = Conversation::new(ticket, &news);
+            let parts = format!("{}{}{}", page.as_messages(), page.as_state(), page.as_controls());
+            Ok(Update::Parts(parts, page.ticket.seq))
         }
     })
 }

@@ -19,7 +19,7 @@ use axum::{
     routing::{get, post},
 };
 
-use super::{error::Reply, sign_in::Staff};
+use super::{error::Reply, live::Update, sign_in::Staff};
 use crate::{
     runtime::{Runtime, Watch},
     ticket::Seq,
@@ -67,7 +67,7 @@ fn live<F>(
     view: impl Fn(Runtime, Staff, Seq) -> F + Clone + Send + 'static,
 ) -> Response
 where
-    F: Future<Output = Reply<(String, Seq)>> + Send,
+    F: Future<Output = Reply<Update>> + Send,
 {
     super::live::stream(watch, after, move |after| {
         let (runtime, staff, view) = (runtime.clone(), staff.clone(), view.clone());

@@ -11,7 +11,7 @@ use crate::{
     handoff::Member,
     runtime::Runtime,
     ticket::Ticket,
-    web::{error::Reply, extract::Query, page::render, sign_in::Staff},
+    web::{error::Reply, extract::Query, live::Update, page::render, sign_in::Staff},
 };
 
 const SHOWN: i64 = 100;
@@ -104,6 +104,8 @@ pub async fn updates(
 ) -> Response {
     super::live(runtime.watch_all(), runtime, staff, 0, move |runtime, staff, _| {
         let filter = filter.clone();
-        async move { Ok((Queue::load(&runtime, staff, filter).await?.as_lists().render()?, 0)) }
+        async move {
+            Ok(Update::Parts(Queue::load(&runtime, staff, filter).await?.as_lists().render()?, 0))
+        }
     })
 }

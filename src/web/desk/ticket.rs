@@ -13,11 +13,11 @@ use crate::{
     html::{Audience, Bubble},
     memory::{self, PinnedFact},
     runtime::Runtime,
-    ticket::{Seq, Ticket, TicketId},
+    ticket::{Logged, Ticket, TicketId},
     web::{
         error::{Problem, Reply},
         extract::{Query, TicketPath},
-        live::After,
+        live::{Shown, Update},
         page::{download, render},
         sign_in::Staff,
     },
@@ -40,11 +40,15 @@ struct TicketPage {
 }
 
 impl TicketPage {
-    async fn load(runtime: &Runtime, me: Member, id: TicketId, after: Seq) -> Reply<Self> {
-        let ticket = runtime.ticket(id).await?;
-        let log = runtime.store.events(id, 0, ticket.seq).await?;
-        let mut bubbles = Audience::Staff
-            .bubbles(&ticket, &log[log.partition_point(|logged| logged.seq <= after)..]);
+    /// It shows the messages of `news`, which is the end of `log`.
+    async fn load(
+        runtime: &Runtime,
+        me: Member,
+        ticket: Ticket,
+        log: &[Logged],
+        news: &[Logged],
+    ) -> Reply<Self> {
+        let (id, mut bubbles) = (ticket.id, Audience::Staff.bubbles(&ticket, news));
         for bubble in &mut bubbles {
             let kept = bubble
                 .message
@@ -59,9 +63,9 @@ impl TicketPage {
             me,
             team: runtime.store.team().await?,
             runtime: runtime.clone(),
-            facts: memory::pinned(&log),
+            facts: memory::pinned(log),
             background: runtime.background(&ticket).await?,
-            card: Card::new(&ticket, &log, Background::default()),
+            card: Card::new(&ticket, log, Background::default()),
             bubbles,
             ticket,
             words: ENGLISH,
@@ -87,7 +91,9 @@ pub async fn page(
     staff: Staff,
     TicketPath(id): TicketPath,
 ) -> Reply<Html<String>> {
-    render(&TicketPage::load(&runtime, staff.me, id, 0).await?)
+    let ticket = runtime.ticket(id).await?;
+    let log = runtime.store.events(id, 0, ticket.seq).await?;
+    render(&TicketPage::load(&runtime, staff.me, ticket, &log, &log).await?)
 }
 
 pub async fn transcript(
@@ -102,20 +108,30 @@ pub async fn updates(
     State(runtime): State<Runtime>,
     staff: Staff,
     TicketPath(id): TicketPath,
-    Query(After { after }): Query<After>,
+    Query(shown): Query<Shown>,
 ) -> Response {
-    super::live(runtime.watch(id), runtime, staff, after, move |runtime, staff, after| async move {
-        let page = TicketPage::load(&runtime, staff.me, id, after).await?;
-        let side = format!(
-            "{}{}{}{}{}",
-            page.as_status(),
-            page.as_story(),
-            page.as_facts(),
-            page.as_progress(),
-            page.as_customer()
-        );
-        Ok((format!("{}{side}", page.as_messages()), page.ticket.seq))
+    super::live(runtime.watch(id), runtime, staff, shown.after, move |runtime, staff, after| {
+        update(runtime, staff, id, Shown { after, ..shown.clone() })
     })
+}
+
+async fn update(runtime: Runtime, staff: Staff, id: TicketId, shown: Shown) -> Reply<Update> {
+    let ticket = runtime.ticket(id).await?;
+    let log = runtime.store.events(id, 0, ticket.seq).await?;
+    let news = &log[log.partition_point(|logged| logged.seq <= shown.after)..];
+    if shown.is_outdated(&ticket, news) {
+        return Ok(Update::Outdated);
+    }
+    let page = TicketPage::load(&runtime, staff.me, ticket, &log, news).await?;
+    let side = format!(
+        "{}{}{}{}{}",
+        page.as_status(),
+        page.as_story(),
+        page.as_facts(),
+        page.as_progress(),
+        page.as_customer()
+    );
+    Ok(Update::Parts(format!("{}{side}", page.as_messages()), page.ticket.seq))
 }
 
 #[derive(Deserialize)]

@@ -101,6 +101,19 @@ async fn an_agent_works_the_queue_and_an_admin_ends_their_session() {
 
 #[tokio::test]
 #[ignore = "needs Chromium and chromedriver"]
+async fn a_key_pressed_on_one_row_does_not_act_on_another() {
+    let (server, agent) = (Setup::new(Sqlite).await.start(), Browser::start().await);
+    let (waiting, taken) = (server.api.ask(UNKNOWN).await.0, server.api.ask(UNKNOWN).await.0);
+    taken.post("/claim", json!({"agent": "Ann"})).await.expect(200);
+    agent.visit(&server.desk).await;
+    agent.sees("#lists", "Ann").await;
+    agent.keys(&format!("jjc{ENTER}")).await;
+    agent.sees("#status", "Ann").await;
+    assert_eq!(waiting.state().await["state"], "queued");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and chromedriver"]
 async fn a_manager_writes_an_entry_and_corrects_the_bot() {
     let (server, manager) = (
         Setup::new(Sqlite).await.set("BATON_LIMITS__ENABLED", false).start(),

@@ -2,6 +2,7 @@
 
 mod desk;
 mod manager;
+mod outdated;
 mod widget;
 
 use std::sync::Arc;

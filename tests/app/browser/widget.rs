@@ -53,6 +53,9 @@ async fn a_signed_in_customer_chats_in_a_frame_and_the_next_one_sees_nothing_of_
     customer.type_in("[type=file]", setup.path("bill.pdf").to_str().unwrap()).await;
     customer.sees("#messages", "[bill.pdf]").await;
     customer.screenshot("widget").await;
+    setup.write("film.mp4", &vec![0; (7 << 20) + 1]);
+    customer.type_in("[type=file]", setup.path("film.mp4").to_str().unwrap()).await;
+    customer.sees("#notice", "film.mp4: Files can be up to 7 MB.").await;
     let path = customer.client.execute("return location.pathname", vec![]).await.unwrap();
     let ticket =
         server.api.get(&path.as_str().unwrap().replace("/chat", "/api/v1/tickets")).await.body;
