@@ -94,6 +94,11 @@ async fn changes_are_picked_up_and_a_failed_sync_keeps_the_index_through_a_resta
     until_cited(&server, "maps fold", Value::Null).await;
     server.setup.write("help/maps.txt", b"Maps fold flat.");
     until_cited(&server, "maps fold", json!("maps")).await;
+    eventually("the saved index", async || {
+        let saved = std::fs::read(server.setup.path("baton-data/index.bin")).unwrap();
+        String::from_utf8_lossy(&saved).contains("Maps fold flat").then_some(())
+    })
+    .await;
 
     std::fs::rename(server.setup.path("help"), server.setup.path("gone")).unwrap();
     server.crash_and_restart();
@@ -219,6 +224,7 @@ async fn a_site_is_read_within_its_origin_and_its_robots_rules() {
     pages.lock().0.extend([
         ("/some.xml", listing(["/a?id=1", "/prices-draft", "/unindexed"])),
         ("/other.xml", listing([&elsewhere; 3])),
+        ("/stale.xml", listing(["/a?id=1", "/gone", "/docs/maps"])),
         ("/a?id=1", html("Tents pitch quickly.")),
         ("/prices-draft", html("Tents cost less.")),
         ("/unindexed", html("Tents leak.")),
@@ -231,6 +237,7 @@ async fn a_site_is_read_within_its_origin_and_its_robots_rules() {
             .all(|said| listed.contains(said)),
         "{listed}"
     );
+    assert!(check("/stale.xml").contains("/gone: it is listed, but answered 404"));
     assert!(starting_at("/other.xml").failure(&[]).contains("only pages of other origins"));
     let partly_for_staff = starting_at("/llms.txt").in_another_folder().with_file(&format!(
         "knowledge.sources = [{{ url = '{url}/docs/maps', staff_only = true }}]"

@@ -189,9 +189,14 @@ impl Site<'_> {
                 )
                 .await?;
             }
-            // It is gone, or no longer public.
+            // It is gone, or no longer public. A stray link to it is no fault, but a listing is.
             (status, _)
-                if url != self.start && matches!(status.as_u16(), 401 | 403 | 404 | 410) => {}
+                if url != self.start && matches!(status.as_u16(), 401 | 403 | 404 | 410) =>
+            {
+                if is_a_list(self.start) {
+                    page.fail(&anyhow::anyhow!("it is listed, but answered {status}"));
+                }
+            }
             (status, _) => bail!("it answered {status}"),
         }
         Ok(Arc::new(page))
