@@ -78,9 +78,9 @@ pub async fn in_channel(
         let recent = written.at().duration_since(ticket.heard_at).abs()
             <= runtime.settings.tickets.merge_within.signed();
         let began_here = ticket.origin.as_ref() == Some(&channel.id);
-        // In a direct message, people reply below a thread as often as in it.
-        let lives_here =
-            !thread.public && ticket.thread.as_ref().is_some_and(|own| own.channel == channel.id);
+        // In a direct message, people reply below a thread as often as in it, even one that is just being opened.
+        let is_here = |own: &Thread| own.channel == channel.id || !own.exists();
+        let lives_here = !thread.public && ticket.thread.as_ref().is_some_and(is_here);
         let follows_on =
             recent && began_here || lives_here && (!began_here || ticket.is_with_staff());
         follows_on && !own_thread && !ticket.is_resolved() && ticket.shadow == written.in_shadow()

@@ -79,6 +79,15 @@ pub async fn post<S: StaffChannel>(
     let post = staff_post::of::<S>(ticket, notice, &links, settings);
     let posted = |id: &str| Ok(Some(format!("{channel}/{id}")));
 
+    if parcel.maybe_sent && matches!(notice, Notice::Card(_)) {
+        // The earlier attempt may have been made while the ticket was in another queue.
+        for other in settings.staff_channels(S::PLATFORM).iter().filter(|other| **other != channel)
+        {
+            if let Ok(Some(id)) = platform.find(other, ticket.opened_at, &post.key).await {
+                platform.delete(other, &id).await?;
+            }
+        }
+    }
     let card = parcel.previous.as_deref().filter(|_| matches!(notice, Notice::Card(_)));
     if let Some((old_channel, id)) = card.and_then(|card| card.split_once('/')) {
         if old_channel != channel {

@@ -21,7 +21,7 @@ use crate::support::{
     model::{Model, Provider, say},
     serve,
     shop::Shop,
-    slack::{QUEUE, STAFF, SUPPORT, Slack},
+    slack::{QUEUE, STAFF, SUPPORT, Slack, Trouble},
 };
 
 on_both_databases!(tickets_go_to_the_least_busy_agent_or_the_last_helper);
@@ -85,7 +85,7 @@ async fn a_rule_goes_by_the_looked_up_tier_and_the_command_explains_it() {
 #[tokio::test]
 async fn a_missed_target_alerts_staff_and_moves_the_card_through_a_restart() {
     let slack = Slack::start();
-    let settings = "queues.support = { respond_within = '2s', next_tier = 'leads' }\nqueues.leads.slack_channel = 'CLEADS'";
+    let settings = "queues.support = { respond_within = '4s', next_tier = 'leads' }\nqueues.leads.slack_channel = 'CLEADS'";
     let mut server = slack.configure(Setup::new(Sqlite).await).with_file(settings).start();
     slack.write("UALICE", SUPPORT, None, &format!("{UNKNOWN} jo@example.com")).await;
     slack.post_with(QUEUE, None, "Claim").await;
@@ -98,6 +98,19 @@ async fn a_missed_target_alerts_staff_and_moves_the_card_through_a_restart() {
     assert!(!json!(slack.posts(QUEUE, None)).to_string().contains("Claim"));
     slack.pick(STAFF, &card, "Move to a queue…", "support").await;
     slack.post_with(QUEUE, None, "support · high").await;
+}
+
+#[tokio::test]
+async fn a_card_whose_post_was_not_confirmed_still_moves_with_its_ticket() {
+    let slack = Slack::start();
+    let setup = slack.configure(Setup::new(Sqlite).await);
+    let server = setup.with_file("queues.leads.slack_channel = 'CLEADS'").start();
+    slack.0.lock().workspace.trouble.push_back(Trouble::LandsButFails);
+    let ticket = server.api.open("jo", UNKNOWN).await;
+    slack.post_with(QUEUE, None, "Claim").await;
+    ticket.post("/transfer", json!({"agent": "Ann", "queue": "leads"})).await.expect(200);
+    slack.post_with("CLEADS", None, "Claim").await;
+    assert!(slack.posts(QUEUE, None).is_empty());
 }
 
 #[tokio::test]

@@ -194,5 +194,8 @@ async fn what_a_customer_writes_as_soon_as_a_private_thread_opens_is_kept() {
     slack.click("UALICE", &answer, "Continue privately").await;
     let private = slack.direct_thread().await;
     slack.write("UALICE", "D1", Some(&private), "Human please").await;
+    slack.write("UALICE", "D1", None, "It is order 33333").await;
+    slack.post_with(QUEUE, None, "33333").await;
     slack.post_with("D1", Some(&private), "passed this conversation").await;
+    assert_eq!(server.api.stats().await["tickets"], 1);
 }
