@@ -30,6 +30,8 @@ pub struct Watcher {
     subjects: Mutex<HashMap<TicketId, Arc<Query>>>,
     /// So that an incident is changed by one task at a time.
     changing: tokio::sync::Mutex<()>,
+    /// So that an older read cannot overwrite a newer one.
+    reading: tokio::sync::Mutex<()>,
 }
 
 fn is_about(texts: &[Arc<Query>], query: &Query) -> bool {
@@ -38,6 +40,7 @@ fn is_about(texts: &[Arc<Query>], query: &Query) -> bool {
 
 impl Runtime {
     pub(super) async fn read_incidents(&self) -> anyhow::Result<()> {
+        let _alone = self.incidents.reading.lock().await;
         let (stored, index) = (self.store.incidents().await?, self.library().index());
         if self.incidents.known.lock().iter().map(|(incident, _)| incident).eq(&stored) {
             return Ok(());

@@ -4,7 +4,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::{
     config::Settings,
-    knowledge::{Calibration, Library, Sync, Tally},
+    knowledge::{Calibration, Library, Sync, Tally, Thresholds},
     store::{Changes, Store},
 };
 
@@ -15,6 +15,14 @@ pub struct Curator<'a> {
     pub library: &'a Library,
     pub store: &'a Store,
     pub settings: &'a Settings,
+}
+
+/// Tells one set of examples and thresholds from another.
+#[derive(PartialEq)]
+pub struct Syllabus {
+    /// As `Store::examples_version` gives it.
+    pub examples: (i64, Option<String>),
+    pub thresholds: Option<Thresholds>,
 }
 
 impl Curator<'_> {
@@ -36,11 +44,11 @@ impl Curator<'_> {
                 .chain(index.for_staff.problems())
                 .for_each(|problem| tracing::warn!("skipped {problem}"));
         }
-        self.study().await
+        self.study().await.map(drop)
     }
 
     /// Gives the library the examples and the thresholds as they are stored now.
-    pub async fn study(self) -> anyhow::Result<()> {
+    pub async fn study(self) -> anyhow::Result<Syllabus> {
         let (method, index) = (self.settings.knowledge.method(), &self.library.index());
         let mut stored = self.store.examples(method).await?;
         let new: Vec<_> = stored
@@ -58,8 +66,9 @@ impl Curator<'_> {
         }
         let _ = self.store.commit(changes).await?;
         let thresholds = self.calibration().await?.map(|calibration| calibration.thresholds);
+        let examples = (stored.len() as i64, stored.first().map(|newest| newest.id.clone()));
         self.library.learn(stored.into_iter().map(|stored| stored.example).collect(), thresholds);
-        Ok(())
+        Ok(Syllabus { examples, thresholds })
     }
 
     /// `None` unless there is one for the search that is in use.

@@ -1,8 +1,9 @@
 //! Learns from what staff label and customers confirm.
 
+use super::curator::Syllabus;
 use crate::{
     agent::{chosen_entry, verdict},
-    knowledge::{Entry, Labelled, Library, Query, Thresholds, is_the_same_question},
+    knowledge::{Entry, Labelled, Library, Query, is_the_same_question},
     runtime::{Curator, Runtime},
     store::{Changes, Origin, StoredExample},
     ticket::{Event, Ticket},
@@ -11,8 +12,8 @@ use crate::{
 
 const EXAMPLE_CHARS: usize = 400;
 
-/// The examples and thresholds that the library was last given.
-pub type Studied = tokio::sync::Mutex<Option<((i64, Option<String>), Option<Thresholds>)>>;
+/// What the library was last given. Held while it studies, so that an older read cannot win.
+pub type Studied = tokio::sync::Mutex<Option<Syllabus>>;
 
 impl Runtime {
     pub fn library(&self) -> &Library {
@@ -23,15 +24,15 @@ impl Runtime {
         Curator { library: self.library(), store: &self.store, settings: &self.settings }
     }
 
-    pub(in crate::runtime) async fn keep_studying(&self) -> anyhow::Result<()> {
+    /// Gives the library the stored examples and thresholds, unless it has them.
+    pub async fn keep_studying(&self) -> anyhow::Result<()> {
         let mut studied = self.studied.lock().await;
-        let version = Some((
-            self.store.examples_version().await?,
-            self.curator().calibration().await?.map(|fitted| fitted.thresholds),
-        ));
-        if version != *studied {
-            self.curator().study().await?;
-            *studied = version;
+        let stored = Syllabus {
+            examples: self.store.examples_version().await?,
+            thresholds: self.curator().calibration().await?.map(|fitted| fitted.thresholds),
+        };
+        if Some(stored) != *studied {
+            *studied = Some(self.curator().study().await?);
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ impl Runtime {
         self.follow_the_shared_index().await?;
         let mut syncing = self.syncing.lock().await;
         if syncing.shared.is_some() {
-            return self.curator().study().await;
+            return self.keep_studying().await;
         }
         if !self.store.is_shared() {
             syncing.last = Some((Instant::now(), self.store.entries().await?));

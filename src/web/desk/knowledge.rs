@@ -114,7 +114,7 @@ pub async fn correct(
     let subject = entry.clone().unwrap_or_else(|| "no entry".into());
     runtime.teach(Text::new(&text)?.as_str(), entry, &Origin::Staff(message)).await?;
     runtime.store.commit_as(&staff.me.agent.name, "teach", subject, Changes::default()).await?;
-    runtime.curator().study().await?;
+    runtime.keep_studying().await?;
     Ok(Redirect::to(PAGE))
 }
 

@@ -101,7 +101,7 @@ async fn try_out(
             "Give a percentage from 50 to under 100.",
         ));
     }
-    curator.study().await?;
+    runtime.keep_studying().await?;
     Ok((escalate, curator.try_out(escalate).await?))
 }
 
@@ -121,7 +121,7 @@ pub async fn apply(
 ) -> Reply<Redirect> {
     if let (_, Some((_, fitted))) = try_out(&runtime, &staff, goal).await? {
         runtime.curator().adopt(&staff.me.agent.name, &fitted).await?;
-        runtime.curator().study().await?;
+        runtime.keep_studying().await?;
     }
     Ok(Redirect::to("/desk/knowledge"))
 }
