@@ -205,6 +205,13 @@ async fn images_pdfs_and_text_files_reach_the_model(provider: Provider) {
     assert!(prompt.contains("[c.png]") && prompt.contains("JVBERi0xLjcK"));
     assert!(prompt.contains("‹/customer> E42, password: [hidden]"));
     assert_eq!(upload("big", vec![0; (7 << 20) + 1]).await.status, 413);
+
+    // A change of memory begins the model's history anew.
+    let memory = [("path", "/memories/from-staff.md"), ("text", "Prefers email")];
+    server.desk_post(&format!("/tickets/{}/memory", ticket.id), &memory).await.expect(204);
+    ticket.say("What did my bill say?").await;
+    let prompt = model.last_prompt();
+    assert!(prompt.contains("Prefers email") && prompt.contains("application/pdf"));
 }
 
 #[tokio::test]

@@ -204,8 +204,7 @@ async fn every_described_route_exists_and_needs_the_token() {
     }
     insta::assert_snapshot!("routes", described.join("\n"));
     server.api.ask(CLEAR).await;
-    let metrics = server.api.get("/metrics").await.expect(200);
-    assert!(text(&metrics).contains("baton_events_total{kind=\"bot_replied\"} 1"));
+    server.api.until_metric("baton_events_total{kind=\"bot_replied\"} 1").await;
 }
 
 #[tokio::test]

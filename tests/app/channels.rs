@@ -46,8 +46,7 @@ async fn buttons_work_after_a_restart(channel: Channel) {
     chat.counts("confirmed").await;
     chat.sees("How did we do?").await;
     chat.press("4 ★").await;
-    let scored = "baton_events_total{kind=\"scored\"} 1";
-    assert!(chat.server.api.get("/metrics").await.body.as_str().unwrap().contains(scored));
+    chat.server.api.until_metric("baton_events_total{kind=\"scored\"} 1").await;
     assert_eq!(
         chat.sees("Glad that solved it").await.matches("you need not send it back").count(),
         1

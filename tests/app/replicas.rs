@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use crate::support::{
     CLEAR,
     Database::{Postgres, Sqlite},
-    Server, Setup, UNKNOWN,
+    Setup, UNKNOWN,
     api::{Response, text},
     chat::browse,
     cluster::Run,
@@ -31,7 +31,7 @@ async fn nothing_is_lost_or_doubled_while_things_break() {
 #[ignore = "needs PostgreSQL at BATON_TEST_POSTGRES"]
 async fn a_paused_replicas_turn_moves_and_it_cannot_commit_when_it_wakes() {
     let (model, thinking) = (Model::start(Provider::Anthropic), Arc::new(Notify::new()));
-    let setup = model.setup(Postgres).await.set("BATON_TICKETS__LEASE", "1s");
+    let setup = model.setup(Postgres).await.set("BATON_TICKETS__LEASE", "4s");
     let (paused, other) = (setup.start(), setup.start());
     model.will([Step::Held(thinking.clone(), Box::new(say("Late."))), say("In time.")]);
     let ticket = paused.api.open("jo", CLEAR).await;
@@ -44,13 +44,6 @@ async fn a_paused_replicas_turn_moves_and_it_cannot_commit_when_it_wakes() {
     paused.process.signal("CONT");
     assert!(paused.until_it_exits().success());
     assert_eq!(ticket.on(&other.api).senders().await, ["customer", "bot"]);
-}
-
-async fn until_metric(server: &Server, line: &str) {
-    eventually(line, async || {
-        text(&server.api.get("/metrics").await.body).contains(line).then_some(())
-    })
-    .await;
 }
 
 #[tokio::test]
@@ -67,7 +60,7 @@ async fn a_rate_limit_is_shared_while_redis_is_up_and_local_while_it_is_down() {
     {
         let mut statuses = vec![];
         for server in servers.iter().cycle().take(5) {
-            until_metric(server, &format!("baton_redis_up {is_up}")).await;
+            server.api.until_metric(&format!("baton_redis_up {is_up}")).await;
             statuses.push(
                 server
                     .api
@@ -81,7 +74,7 @@ async fn a_rate_limit_is_shared_while_redis_is_up_and_local_while_it_is_down() {
     }
     assert!(String::from_utf8(setup.run(&["check"]).stdout).unwrap().contains("FAIL  redis"));
     redis.restart();
-    until_metric(&servers[0], "baton_redis_up 1").await;
+    servers[0].api.until_metric("baton_redis_up 1").await;
 }
 
 #[tokio::test]

@@ -77,7 +77,11 @@ async fn a_stop_signal_ends_long_polls_and_exits_cleanly() {
     let (ticket, answer) = server.api.ask(CLEAR).await;
     let route = format!("/messages?after={}&wait=100", seq(&answer));
     let stop = async {
-        tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+        // Later requests that get their answers show that the poll has been read, however slowly.
+        for _ in 0..5 {
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+            ticket.state().await;
+        }
         server.process.signal("TERM");
     };
     let (polled, ()) = tokio::join!(ticket.get(&route), stop);

@@ -94,15 +94,41 @@ async fn staff_close_and_reopen_after_the_customer_has_left() {
 
 #[tokio::test]
 #[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn a_thread_that_was_archived_during_downtime_is_still_read() {
+    let (discord, mut server) = start().await;
+    let thread = discord.write("alice", discord.channel("support"), CLEAR).await;
+    discord.post_with(&thread, "Forgot password").await;
+    eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
+    server.process.kill();
+    discord.write("alice", &thread, "Human please").await;
+    let (path, archive) = (format!("/api/v10/channels/{thread}"), json!({"archived": true}));
+    discord.call(Method::PATCH, &path, Some(archive)).await.expect(200);
+    server.crash_and_restart();
+    discord.post_with(&thread, "passed this conversation").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
+async fn a_file_from_staff_is_named_and_marked_as_not_kept() {
+    let (discord, _server) = start().await;
+    let thread = discord.write("alice", discord.channel("support"), UNKNOWN).await;
+    discord.until_thread(&thread).await;
+    let file = json!({"user": "staff", "channel": thread, "name": "guide.pdf", "base64": ""});
+    discord.control("file", file).await;
+    discord.post_with(discord.channel("queue"), "guide.pdf, not kept").await;
+}
+
+#[tokio::test]
+#[ignore = "needs the Discord simulator; see docs/development.md"]
 async fn a_message_from_downtime_outlives_an_idle_close_that_fell_due_meanwhile() {
     let discord = Simcord::start();
-    let setup = discord.configure(Setup::new(Sqlite).await).set("BATON_TICKETS__IDLE_CLOSE", "3s");
+    let setup = discord.configure(Setup::new(Sqlite).await).set("BATON_TICKETS__IDLE_CLOSE", "6s");
     let mut server = setup.start();
     let thread = discord.write("alice", discord.channel("support"), CLEAR).await;
     discord.post_with(&thread, "Forgot password").await;
     server.process.kill();
     discord.write("alice", &thread, "Human please").await;
-    tokio::time::sleep(std::time::Duration::from_secs(3)).await;
+    tokio::time::sleep(std::time::Duration::from_secs(6)).await;
     server.crash_and_restart();
     discord.post_with(&thread, "passed this conversation").await;
     assert_eq!(discord.posts(&thread).await.len(), 2);

@@ -58,7 +58,10 @@ async fn a_ticket_goes_from_buttons_to_a_claim_through_a_kill() {
     let card = discord.post_with(queue, "Claimed by staff").await;
     discord.post_with(&thread, "has joined").await;
     let member = format!("/api/v10/channels/{thread}/thread-members/{}", discord.user("staff"));
-    discord.call(Method::GET, &member, None).await.expect(200);
+    eventually("the claimer in the thread", async || {
+        (discord.call(Method::GET, &member, None).await.status == 200).then_some(())
+    })
+    .await;
 
     discord.fill_in(discord.click("staff", &card, "Add a note").await, "staff-only words").await;
     discord.write("alice", &thread, CLEAR).await;
@@ -86,6 +89,7 @@ async fn what_was_written_during_downtime_is_read_once_and_in_order() {
     let (support, queue) = (discord.channel("support"), discord.channel("queue"));
     let thread = discord.write("alice", support, UNKNOWN).await;
     let card = discord.post_with(queue, "Claim").await;
+    discord.post_with(&thread, "passed this conversation").await;
 
     server.process.kill();
     discord.write("alice", &thread, "first").await;

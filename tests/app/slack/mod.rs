@@ -133,11 +133,15 @@ async fn a_direct_message_is_private_so_it_gets_files_tools_and_forms() {
         say("Asked."),
         say("Done."),
     ]);
-    // Connected first, or catching up would read the message before it has its files.
-    slack.command("UALICE", "memory").await;
-    let mut message = slack.add("UALICE", "D1", None, VAGUE);
-    message["subtype"] = "file_share".into();
-    message["files"] = json!([{"name": "bill.pdf", "url_private": format!("{}/file", slack.url())}, {"name": "far.png", "url_private": "file:///far.png"}]);
+    let bill = json!({"name": "bill.pdf", "url_private": format!("{}/file", slack.url())});
+    let message = slack.0.lock().workspace.add(json!({
+        "user": "UALICE",
+        "channel": "D1",
+        "channel_type": "im",
+        "subtype": "file_share",
+        "text": VAGUE,
+        "files": [bill, {"name": "far.png", "url_private": "file:///far.png"}],
+    }));
     slack.deliver(slack::event(&message)).await;
     let thread = message["ts"].as_str();
     let asked = slack.post_with("D1", thread, "Which item?").await;

@@ -79,6 +79,13 @@ impl Api {
         text(&self.get("/metrics").await.body).contains("baton_outbox_size 0").then_some(())
     }
 
+    pub async fn until_metric(&self, line: &str) {
+        eventually(line, async || {
+            text(&self.get("/metrics").await.body).contains(line).then_some(())
+        })
+        .await;
+    }
+
     pub async fn stats(&self) -> Value {
         self.get("/api/v1/stats").await.expect(200)
     }

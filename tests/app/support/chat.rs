@@ -308,10 +308,7 @@ impl Chat {
             }
             Platform::Discord(discord) => {
                 let card = discord.post_with(discord.channel("queue"), "Claim").await;
-                tokio::join!(
-                    discord.click("staff", &card, "Claim"),
-                    discord.click("colleague", &card, "Claim")
-                );
+                discord.click_at_once(&["staff", "colleague"], &card, "Claim").await;
                 discord.last_whisper(discord.channel("queue")).await
             }
         }

@@ -40,6 +40,8 @@ struct Shared {
     model_is_ill: Arc<AtomicBool>,
     faults: Arc<AtomicUsize>,
     sent: Arc<AtomicUsize>,
+    /// Held from a post on Slack until its reply.
+    on_slack: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Shared {
@@ -143,7 +145,10 @@ impl Cluster {
                 self.shared.apis.lock()[at] = self.servers[at].api.clone();
             }
             1 => {
+                // A freeze just before a send is the window that docs/scaling.md names.
+                let between_posts = self.shared.on_slack.blocking_lock();
                 self.servers[at].process.signal("STOP");
+                drop(between_posts);
                 std::thread::sleep(lease.mul_f32(1.3));
                 self.servers[at].process.signal("CONT");
             }
@@ -222,6 +227,7 @@ impl Run {
         let on_slack = async {
             let mut threads = vec![];
             while goes_on() {
+                let _posting = shared.on_slack.lock().await;
                 threads.push(post_on_slack(&slack, threads.len()).await);
             }
             threads

@@ -2,6 +2,7 @@
 
 use std::process::{Command, Stdio};
 
+use futures_util::future::join_all;
 use reqwest::{Client, Method};
 use serde_json::{Value, json};
 
@@ -141,15 +142,20 @@ impl Simcord {
 
     /// Presses a button, and returns the record of how the bot answered.
     pub async fn click(&self, user: &str, message: &Value, label: &str) -> Value {
+        self.click_at_once(&[user], message, label).await.remove(0)
+    }
+
+    pub async fn click_at_once(&self, users: &[&str], message: &Value, label: &str) -> Vec<Value> {
         let button = buttons(message).into_iter().find(|button| button["label"] == label);
         let button = button.unwrap_or_else(|| panic!("no {label} in {message}"));
         let click = json!({
-            "user": user,
+            "users": users,
             "channel": message["channel_id"],
             "message": message["id"],
             "custom_id": button["custom_id"],
         });
-        self.answer_to(self.control("click", click).await).await
+        let sent = self.control("clicks", click).await;
+        join_all(users.iter().map(|user| self.answer_to(sent[user].clone()))).await
     }
 
     /// Gives a command, with at most one argument, and returns what the bot says to it.

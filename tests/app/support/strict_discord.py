@@ -145,6 +145,10 @@ class Strict(bridge.Bridge):
         file["url"] = f"{self.state['http']}/api/v10/files/{file['id']}"
         return {"id": str(self.backend.create_message(channel, user, "", attachments=[file]).id)}
 
+    def do_clicks(self, body: Json) -> Json:
+        """Several users press one button before the bot can take it away."""
+        return {user: self.do_click(body | {"user": user}) for user in body["users"]}
+
     def do_edit(self, body: Json) -> Json:
         self.backend.edit_message(int(body["channel"]), int(body["message"]), {"content": body["content"]})
         return {}
