@@ -1,5 +1,7 @@
 //! Posts in a staff channel once, and keeps one card for each ticket there.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
@@ -10,7 +12,7 @@ use super::{
 use crate::{
     config::Settings,
     runtime::{News, Notice, Parcel, SendError},
-    ticket::{Event, Logged, Ticket},
+    ticket::{Event, Logged, Seq, Ticket},
 };
 
 type Sent<T> = Result<T, SendError>;
@@ -81,12 +83,9 @@ pub async fn post<S: StaffChannel>(
 
     if parcel.maybe_sent && matches!(notice, Notice::Card(_)) {
         // The earlier attempt may have been made while the ticket was in another queue.
-        for other in settings.staff_channels(S::PLATFORM).iter().filter(|other| **other != channel)
-        {
-            if let Ok(Some(id)) = platform.find(other, ticket.opened_at, &post.key).await {
-                platform.delete(other, &id).await?;
-            }
-        }
+        let others =
+            settings.staff_channels(S::PLATFORM).into_iter().filter(|other| *other != channel);
+        delete_unrecorded(platform, others.collect(), ticket, &post.key).await?;
     }
     let card = parcel.previous.as_deref().filter(|_| matches!(notice, Notice::Card(_)));
     if let Some((old_channel, id)) = card.and_then(|card| card.split_once('/')) {
@@ -121,9 +120,34 @@ pub async fn post_news<S: StaffChannel>(platform: &S, news: &News) -> Sent<()> {
     Ok(())
 }
 
-pub async fn withdraw(platform: &impl StaffChannel, post: &str) -> Sent<()> {
-    match post.split_once('/') {
+pub async fn withdraw<S: StaffChannel>(
+    platform: &S,
+    ticket: &Ticket,
+    seq: Seq,
+    post: Option<&str>,
+) -> Sent<()> {
+    match post.and_then(|post| post.split_once('/')) {
         Some((channel, id)) => platform.delete(channel, id).await,
-        None => Ok(()),
+        None => {
+            let channels = platform.settings().staff_channels(S::PLATFORM);
+            delete_unrecorded(platform, channels, ticket, &staff_post::key(ticket, seq)).await
+        }
     }
+}
+
+async fn delete_unrecorded(
+    platform: &impl StaffChannel,
+    channels: BTreeSet<String>,
+    ticket: &Ticket,
+    key: &str,
+) -> Sent<()> {
+    for channel in channels {
+        match platform.find(&channel, ticket.opened_at, key).await {
+            Ok(Some(id)) => platform.delete(&channel, &id).await?,
+            Err(passing @ (SendError::Later(_) | SendError::Wait(_))) => return Err(passing),
+            // A channel that Baton has lost must not hold up the others.
+            Ok(None) | Err(_) => {}
+        }
+    }
+    Ok(())
 }

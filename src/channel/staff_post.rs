@@ -11,7 +11,7 @@ use crate::{
     handoff::{Background, Card},
     memory::PinnedFact,
     runtime::{News, Notice},
-    ticket::{Approval, Event, Logged, Status, Ticket},
+    ticket::{Approval, Event, Logged, Seq, Status, Ticket},
     wording::{ENGLISH, clip, excerpt},
 };
 
@@ -54,6 +54,11 @@ impl Links {
     }
 }
 
+/// The key of the notice about one event.
+pub fn key(ticket: &Ticket, seq: Seq) -> String {
+    format!("{}/{seq}", ticket.id)
+}
+
 pub fn of<M: Markup>(
     ticket: &Ticket,
     notice: &Notice,
@@ -94,7 +99,7 @@ fn alert<M: Markup>(ticket: &Ticket, logged: &Logged, links: &Links) -> StaffPos
         event => ENGLISH.remark(event).unwrap_or_else(|| ENGLISH.say("remark-assigned")),
     };
     StaffPost {
-        key: format!("{}/{}", ticket.id, logged.seq),
+        key: key(ticket, logged.seq),
         title: ENGLISH.fill("card-title", [("ticket", ticket.id.short().into())]),
         status: format!("{whom} {}", M::escape(&what)),
         body: links.line::<M>(),
@@ -120,7 +125,7 @@ fn draft<M: Markup>(ticket: &Ticket, asked: &str, reply: &Logged, links: &Links)
         said.unwrap_or_default()
     );
     StaffPost {
-        key: format!("{}/{}", ticket.id, reply.seq),
+        key: key(ticket, reply.seq),
         title: ENGLISH.fill("draft-title", [("ticket", ticket.id.short().into())]),
         status: ENGLISH.say("draft-status"),
         body: clip(&body, M::CARD_LIMIT),
@@ -214,7 +219,7 @@ fn approval<M: Markup>(ticket: &Ticket, approval: &Approval, links: &Links) -> S
         button(false, "approval-decline", Style::Danger),
     ];
     StaffPost {
-        key: format!("{}/{}", ticket.id, approval.seq),
+        key: key(ticket, approval.seq),
         title: ENGLISH.fill("approval-title", [("tool", approval.call.tool.as_str().into())]),
         status: ENGLISH.say("approval-waiting"),
         body: if fits { body } else { links.line::<M>() },

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use crate::{
     handoff::Card,
     store::Store,
-    ticket::{Approval, Logged, Thread, Ticket},
+    ticket::{Approval, Logged, Seq, Thread, Ticket},
 };
 
 /// Those methods that post return the id of the last message they posted.
@@ -34,8 +34,13 @@ pub trait Courier: Send + Sync {
     /// Posts in the default queue's channel, unless a recent post there has its key.
     async fn post_news(&self, news: &News) -> Result<(), SendError>;
 
-    /// Deletes what `post_to_staff` posted.
-    async fn withdraw(&self, post: &str) -> Result<(), SendError>;
+    /// Deletes the notice of this event. If its post was never recorded, it is looked for.
+    async fn withdraw(
+        &self,
+        ticket: &Ticket,
+        seq: Seq,
+        post: Option<&str>,
+    ) -> Result<(), SendError>;
 
     /// Whether the thread may hold messages that Baton has yet to read, such as a reply from staff.
     fn is_behind_in(&self, ticket: &Ticket) -> bool;

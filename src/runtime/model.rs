@@ -60,7 +60,8 @@ impl Runtime {
         let lacking = self.engine.model().filter(|agent| !agent.business.unreached.is_empty());
         let Some(old) = lacking else { return Ok(()) };
         let business = connect_tools(&self.settings).await?;
-        if old.business.unreached.keys().any(|name| !business.unreached.contains_key(name)) {
+        let (before, now) = (&old.business.unreached, &business.unreached);
+        if now.len() < before.len() && now.keys().all(|name| before.contains_key(name)) {
             let agent = assemble(old.client.clone(), business, &self.settings, &self.peers)?;
             self.keep_prompts(&agent).await?;
             self.engine.replace_model(agent);

@@ -80,17 +80,32 @@ impl Runtime {
         match delivery.lane {
             Lane::Thread => self.send_to_thread(delivery, courier(), parcel).await,
             Lane::Webhook => self.announce(&parcel.ticket, delivery.seq).await.map(|()| None),
-            Lane::Notices if parcel.ticket.erased => match self.store.post_of(delivery).await? {
-                Some(post) => courier().withdraw(&post).await.map(|()| None),
-                None => Ok(None),
-            },
-            Lane::Card | Lane::Notices => {
-                match self.notice(&parcel.ticket, delivery.lane, delivery.seq).await? {
-                    Some(notice) => courier().post_to_staff(&parcel, &notice).await,
-                    None => Ok(None),
-                }
+            Lane::Card | Lane::Notices => self.send_to_staff(delivery, courier(), parcel).await,
+        }
+    }
+
+    async fn send_to_staff(
+        &self,
+        delivery: Delivery,
+        courier: &dyn Courier,
+        parcel: Parcel,
+    ) -> Result<Option<String>, SendError> {
+        let (ticket, Delivery { lane, seq, .. }) = (&parcel.ticket, delivery);
+        let is_erased = |ticket: &Ticket| ticket.erased && lane == Lane::Notices;
+        let mut posted = None;
+        if is_erased(ticket) {
+            posted = self.store.post_of(delivery).await?;
+        } else if let Some(notice) = self.notice(ticket, lane, seq).await? {
+            posted = courier.post_to_staff(&parcel, &notice).await?;
+            // An erasure does not know of a post that was on its way.
+            if !is_erased(&self.ticket(ticket.id).await.map_err(anyhow::Error::from)?) {
+                return Ok(posted);
             }
         }
+        if lane == Lane::Notices && (posted.is_some() || parcel.maybe_sent) {
+            courier.withdraw(ticket, seq, posted.as_deref()).await?;
+        }
+        Ok(None)
     }
 
     /// `None` if there is no longer anything to show.

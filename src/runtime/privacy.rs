@@ -74,7 +74,18 @@ impl Runtime {
 
     /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.
     pub async fn erase(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
+        let (runtime, by, customer) = (self.clone(), by.to_owned(), customer.clone());
+        // On a task of its own, so that a caller who hangs up does not leave it half done.
+        self.tasks.spawn(async move { runtime.erase_wholly(&by, &customer).await }).await?
+    }
+
+    async fn erase_wholly(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
         let (mut erased, pseudonym) = (0, self.pseudonym(customer).await?);
+        // First, since after a crash there may be no ticket left to find the customer by.
+        let mut changes = Changes::default();
+        changes.forget_memory(customer);
+        changes.forget_spending(customer);
+        self.store.commit_as(by, "erase", pseudonym, changes).await?;
         while let tickets @ [_, ..] = &self.store.tickets_of(customer, BATCH).await?[..] {
             self.submit_to_all(tickets, Input::Erase).await?;
             erased += tickets.len();
@@ -84,12 +95,12 @@ impl Runtime {
             self.retract_event(id, logged.seq, None).await?;
             erased += usize::from(others.insert(id));
         }
+        // Again, because a turn that was still running could have written to both.
         let mut changes = Changes::default();
         changes.forget_spending(customer);
-        self.store.commit_as(by, "erase", pseudonym, changes).await?;
-        self.keep_studying().await?;
-        // Last, because a turn that was still running could have written to it.
-        self.forget_memory(customer).await.map(|()| erased)
+        let _ = self.store.commit(changes).await?;
+        self.forget_memory(customer).await?;
+        self.keep_studying().await.map(|()| erased)
     }
 
     pub(super) fn retention_pause(&self) -> Duration {

@@ -15,6 +15,8 @@ use crate::{
 /// How soon a change that another replica made is noticed, if no word of it comes through Redis.
 const POLL: Duration = Duration::from_millis(250);
 const POLL_BESIDE_REDIS: Duration = Duration::from_secs(2);
+/// On SQLite, only a command beside the server makes changes that it does not hear of.
+const POLL_ALONE: Duration = Duration::from_secs(10);
 const EARLIER_TICKETS: i64 = 5;
 const PAGE_EVENTS: i64 = 1000;
 
@@ -39,12 +41,16 @@ impl Watch {
                 Changes::Any(any) => any.changed().await,
             }
         };
-        let poll = if runtime.peers.is_connected() { POLL_BESIDE_REDIS } else { POLL };
+        let poll = match (runtime.store.is_shared(), runtime.peers.is_connected()) {
+            (false, _) => POLL_ALONE,
+            (true, true) => POLL_BESIDE_REDIS,
+            (true, false) => POLL,
+        };
         tokio::select! {
             biased;
             () = runtime.stopping.cancelled() => false,
             _ = changed => true,
-            () = tokio::time::sleep(poll), if runtime.store.is_shared() => true,
+            () = tokio::time::sleep(poll) => true,
         }
     }
 }

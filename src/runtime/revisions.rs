@@ -52,9 +52,16 @@ impl Runtime {
         &self,
         id: TicketId,
         seq: Seq,
-        key: Option<String>,
+        mut key: Option<String>,
     ) -> Result<(), Error> {
-        let retraction = Retraction::of(seq, &self.ticket(id).await?, &self.store.log(id).await?);
-        self.submit(id, Input::Retract(retraction), key).await.map(drop)
+        loop {
+            let ticket = self.ticket(id).await?;
+            let retraction = Retraction::of(seq, &ticket, &self.store.log(id).await?);
+            let marked = self.submit(id, Input::Retract(retraction), key.take()).await?;
+            // Otherwise something was logged meanwhile, which may quote the message.
+            if marked.seq <= ticket.seq + 1 {
+                return Ok(());
+            }
+        }
     }
 }

@@ -17,6 +17,7 @@ impl Store {
         self.value(query).await
     }
 
+    /// It never moves back, or what was erased since would be read again.
     pub async fn set_bookmark(
         &self,
         platform: Platform,
@@ -25,7 +26,8 @@ impl Store {
     ) -> anyhow::Result<()> {
         let upsert = sql!(
             "INSERT INTO bookmarks (platform, channel, message) VALUES ($1, $2, $3)
-             ON CONFLICT (platform, channel) DO UPDATE SET message = $3",
+             ON CONFLICT (platform, channel) DO UPDATE SET message = $3
+             WHERE CAST($3 AS NUMERIC) > CAST(bookmarks.message AS NUMERIC)",
             platform.to_string(),
             channel,
             message,

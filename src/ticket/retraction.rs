@@ -15,7 +15,7 @@ pub struct Retraction {
 }
 
 impl Retraction {
-    /// The message, its corrections, the facts pinned from them, and any summary.
+    /// The message, its corrections, the facts pinned from them, and any later summary or look-up.
     pub fn of(seq: Seq, ticket: &Ticket, log: &[Logged]) -> Self {
         let (mut events, mut files, mut kept) = (vec![seq], vec![], vec![]);
         for logged in log {
@@ -24,6 +24,7 @@ impl Retraction {
                 Event::CustomerWrote { corrects, .. } => *corrects == Some(seq),
                 Event::Pinned(fact) => events.contains(&fact.seq),
                 Event::Summarised { upto, .. } => *upto >= seq,
+                Event::LookedUp { .. } => logged.seq > seq,
                 _ => false,
             };
             if goes {

@@ -47,7 +47,7 @@ fn edition(ticket: &Ticket) -> String {
 pub enum Update {
     /// New messages and the parts that may have changed, and the last message that the page then has.
     Parts(String, Seq),
-    /// The page must be fetched anew.
+    /// The page must fetch anew its parts that are marked `data-redrawn`.
     Outdated,
 }
 

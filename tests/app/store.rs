@@ -13,6 +13,7 @@ on_both_databases!(
     a_conflict_undoes_its_own_writes_and_nobody_elses,
     a_lane_goes_out_in_order_under_a_fenced_lease,
     whoever_loses_a_race_can_read_what_won,
+    a_bookmark_only_moves_forward,
 );
 
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
@@ -96,5 +97,19 @@ async fn whoever_loses_a_race_can_read_what_won(database: Database) {
             assert!(store.ticket(ticket.id).await.unwrap().is_some());
         };
         join_all((0..20).map(race)).await;
+    }
+}
+
+async fn a_bookmark_only_moves_forward(database: Database) {
+    let setup = Setup::new(database).await;
+    let store = setup.store().await;
+    for (platform, [early, middle, late]) in [
+        (Platform::Discord, ["999999999999999999", "1300000000000000001", "1300000000000000002"]),
+        (Platform::Slack, ["0", "1800000000.000001", "1800000000.000002"]),
+    ] {
+        for read in [early, middle, late, middle, early] {
+            store.set_bookmark(platform, "channel", read).await.unwrap();
+        }
+        assert_eq!(store.bookmark(platform, "channel").await.unwrap().unwrap(), late);
     }
 }

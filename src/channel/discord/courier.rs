@@ -17,7 +17,7 @@ use crate::{
     channel::{inbound, message, staff_channel, user_on},
     runtime::{Courier, News, Notice, Parcel, SendError, passes},
     store::Store,
-    ticket::{Agent, Event, Logged, Platform, Thread, Ticket},
+    ticket::{Agent, Event, Logged, Platform, Seq, Thread, Ticket},
     wording::Wording,
 };
 
@@ -122,8 +122,13 @@ impl Courier for Discord {
         staff_channel::post_news(self, news).await
     }
 
-    async fn withdraw(&self, post: &str) -> Result<(), SendError> {
-        staff_channel::withdraw(self, post).await
+    async fn withdraw(
+        &self,
+        ticket: &Ticket,
+        seq: Seq,
+        post: Option<&str>,
+    ) -> Result<(), SendError> {
+        staff_channel::withdraw(self, ticket, seq, post).await
     }
 
     fn is_behind_in(&self, _: &Ticket) -> bool {

@@ -9,7 +9,7 @@ use crate::{
     channel::{markup::Markup, message, staff_channel},
     runtime::{Courier, News, Notice, Parcel, SendError},
     store::Store,
-    ticket::{Event, Logged, Platform, Thread, Ticket},
+    ticket::{Event, Logged, Platform, Seq, Thread, Ticket},
 };
 
 /// Allows for Slack's clock and ours to differ.
@@ -42,16 +42,18 @@ impl Courier for Slack {
     }
 
     async fn post(&self, parcel: &Parcel, logged: &Logged) -> Result<Option<String>, SendError> {
+        if let Some(private) = parcel.ticket.thread.as_ref().filter(|thread| !thread.public)
+            && parcel.maybe_sent
+        {
+            // The customer may have replied before the ticket had recorded this thread.
+            self.behind.add(Place::of_thread(private));
+        }
         // A thread needs no opening: it begins with the first reply.
         let (Some(thread), false) =
             (&parcel.ticket.thread, matches!(logged.event, Event::CustomerWrote { .. }))
         else {
             return Ok(None);
         };
-        if parcel.maybe_sent && !thread.public {
-            // The customer may have replied before the ticket had recorded this thread.
-            self.behind.add(Place::of_thread(thread));
-        }
         let parent = thread_ts(thread);
         let earlier = match parcel.maybe_sent {
             true => {
@@ -99,8 +101,13 @@ impl Courier for Slack {
         staff_channel::post_news(self, news).await
     }
 
-    async fn withdraw(&self, post: &str) -> Result<(), SendError> {
-        staff_channel::withdraw(self, post).await
+    async fn withdraw(
+        &self,
+        ticket: &Ticket,
+        seq: Seq,
+        post: Option<&str>,
+    ) -> Result<(), SendError> {
+        staff_channel::withdraw(self, ticket, seq, post).await
     }
 
     fn is_behind_in(&self, ticket: &Ticket) -> bool {

@@ -41,17 +41,16 @@ fn is_about(texts: &[Arc<Query>], query: &Query) -> bool {
 impl Runtime {
     pub(super) async fn read_incidents(&self) -> anyhow::Result<()> {
         let _alone = self.incidents.reading.lock().await;
-        let (stored, index) = (self.store.incidents().await?, self.library().index());
-        if self.incidents.known.lock().iter().map(|(incident, _)| incident).eq(&stored) {
-            return Ok(());
-        }
+        let (before, index) = (self.incidents.known.lock().clone(), self.library().index());
         let mut known = vec![];
-        for incident in stored {
+        for incident in self.store.incidents().await? {
             let mut texts = vec![];
-            for text in
-                self.subjects_of(&incident).await?.iter().take(SEEDS).chain(&incident.phrases)
-            {
-                texts.push(Arc::new(index.query(text).await?));
+            for text in self.subjects_of(&incident).await?.iter().chain(&incident.phrases) {
+                let mut embedded = before.iter().flat_map(|(_, texts)| texts);
+                texts.push(match embedded.find(|query| query.text == *text).cloned() {
+                    Some(query) => query,
+                    None => Arc::new(index.query(text).await?),
+                });
             }
             known.push((incident, texts));
         }

@@ -1,6 +1,7 @@
 // Sends forms without leaving the page, and puts in the HTML that the server pushes.
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
+const scroller = document.querySelector("[data-follow]");
 const fragment = /** @type {HTMLInputElement | null} */ (document.querySelector("[data-from-fragment]"));
 
 /** A form that may or may not have arrived is sent again under the same key.
@@ -21,12 +22,12 @@ async function send(form, button) {
   const body = fields.toString();
   const key = earlier?.body === body ? earlier.key : newKey();
   unconfirmed.set(form, { body, key });
+  form.toggleAttribute("data-sent", true);
 
   // The box is emptied at once so that typing can go on, and refilled if the text is refused.
   const box = form.matches(".composer") ? form.querySelector("textarea") : null;
   const typed = box?.value ?? "";
   if (box) box.value = "";
-  else form.toggleAttribute("data-sent", true);
   /** @param {string} cause */
   const fail = (cause) => {
     if (box) box.value = typed + box.value;
@@ -86,7 +87,6 @@ async function upload(picker) {
 /** Replaces the element with the same id, or else adds a message. @param {string} html */
 function patch(html) {
   if (!html) return;
-  const scroller = document.querySelector("[data-follow]");
   const atEnd = scroller && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 120;
   const template = document.createElement("template");
   template.innerHTML = html;
@@ -96,12 +96,7 @@ function patch(html) {
     else replace(old, part);
   }
   showTimes();
-  if (atEnd) scrollToEnd();
-}
-
-function scrollToEnd() {
-  const scroller = document.querySelector("[data-follow]");
-  if (scroller) scroller.scrollTop = scroller.scrollHeight;
+  if (atEnd) scroller.scrollTop = scroller.scrollHeight;
 }
 
 /** @type {Map<string, string>} */
@@ -170,22 +165,20 @@ function listen() {
   stream = opened;
 }
 
-/** Fetches the page anew. Unlike a reload, it keeps what is being typed. */
+/** Takes the messages and labels from the page as it is now. Unlike a reload, it leaves the forms be. */
 async function redraw() {
   stream?.close();
   const response = await fetch(location.href).catch(() => null);
   if (response?.status === 404) return location.reload();
   const page = new DOMParser().parseFromString((await response?.text().catch(() => "")) ?? "", "text/html");
-  const [old, fresh] = [document, page].map((root) => root.querySelector("[data-live]"));
-  if (!old || !fresh) return setTimeout(redraw, 5000);
-  const wasTyping = document.activeElement?.matches(".composer textarea");
-  carryDraftsOver(old, fresh);
-  old.replaceWith(fresh);
-  if (wasTyping) /** @type {HTMLElement | null} */ (fresh.querySelector(".composer textarea"))?.focus();
+  if (!page.querySelector("[data-live]")) return setTimeout(redraw, 5000);
+  for (const selector of ["[data-live]", ".composer textarea"]) {
+    for (const { name, value } of page.querySelector(selector)?.attributes ?? []) {
+      document.querySelector(selector)?.setAttribute(name, value);
+    }
+  }
   pushed.clear();
-  postponed.clear();
-  showTimes();
-  scrollToEnd();
+  patch([...page.querySelectorAll("[data-redrawn]")].map((part) => part.outerHTML).join(""));
   listen();
 }
 
@@ -217,7 +210,7 @@ document.addEventListener("visibilitychange", listen);
 setInterval(showTimes, 30000);
 showTimes();
 listen();
-if (!location.hash) scrollToEnd();
+if (scroller && !location.hash) scroller.scrollTop = scroller.scrollHeight;
 if (fragment) {
   fragment.value = location.hash.slice(1);
   fragment.form?.requestSubmit();

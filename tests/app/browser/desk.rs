@@ -104,8 +104,9 @@ async fn an_agent_works_the_queue_and_an_admin_ends_their_session() {
 async fn a_key_pressed_on_one_row_does_not_act_on_another() {
     let (server, agent) = (Setup::new(Sqlite).await.start(), Browser::start().await);
     let (waiting, taken) = (server.api.ask(UNKNOWN).await.0, server.api.ask(UNKNOWN).await.0);
-    taken.post("/claim", json!({"agent": "Ann"})).await.expect(200);
     agent.visit(&server.desk).await;
+    agent.sees("#lists", UNKNOWN).await;
+    taken.post("/claim", json!({"agent": "Ann"})).await.expect(200);
     agent.sees("#lists", "Ann").await;
     agent.keys(&format!("jjc{ENTER}")).await;
     agent.sees("#status", "Ann").await;

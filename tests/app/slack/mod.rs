@@ -233,6 +233,46 @@ async fn a_wrong_token_or_group_stops_the_start() {
 }
 
 #[tokio::test]
+async fn a_look_up_leaves_the_card_with_the_message_that_led_to_it() {
+    let (slack, model, (_shop, tools)) =
+        (Slack::start(), Model::start(Provider::Anthropic), Shop::start());
+    let _server = slack.configure(model.setup(Sqlite).await).with_file(&tools).start();
+    model.will([
+        say("Which one?"),
+        call("order_status", json!({"orderId": "Z-77123"})),
+        say("Sent."),
+    ]);
+    let thread = slack.write("UALICE", "D1", None, "Where is my order?").await;
+    slack.post_with("D1", Some(&thread), "Which one?").await;
+    let given = slack.write("UALICE", "D1", Some(&thread), "It is Z-77123").await;
+    slack
+        .click("UALICE", &slack.post_with("D1", Some(&thread), "Sent.").await, "Talk to a human")
+        .await;
+    slack.post_with(QUEUE, None, "order_status").await;
+    let deleted = json!({"type": "message", "subtype": "message_deleted", "channel": "D1", "deleted_ts": given});
+    slack.deliver(slack::event(&deleted)).await;
+    eventually("a clean card", async || {
+        (!json!(slack.posts(QUEUE, None)).to_string().contains("77123")).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn erasing_withdraws_a_notice_whose_post_was_not_confirmed() {
+    let (slack, model, (_shop, tools)) =
+        (Slack::start(), Model::start(Provider::Anthropic), Shop::start());
+    let server = slack.configure(model.setup(Sqlite).await).with_file(&tools).start();
+    model.will([call("refund", json!({"amount": 20})), say("Asked.")]);
+    slack.0.lock().workspace.trouble.push_back(slack::Trouble::LandsButFails);
+    let ticket = server.api.open("jo", VAGUE).await;
+    slack.post_with(QUEUE, None, "Approve").await;
+    let erase = server.api.request(reqwest::Method::DELETE, "/api/v1/customers/jo");
+    crate::support::api::Response::of(erase).await.expect(204);
+    eventually("an empty outbox", async || server.api.outbox_is_empty().await).await;
+    assert!(!json!(slack.posts(QUEUE, None)).to_string().contains(&ticket.id));
+}
+
+#[tokio::test]
 async fn an_edit_is_a_correction_and_a_deleted_message_leaves_no_trace() {
     let (slack, model) = (Slack::start(), Model::start(Provider::Anthropic));
     let server = slack.configure(model.setup(Sqlite).await).start();

@@ -185,6 +185,19 @@ async fn in_shadow_mode_only_staff_see_anything() {
 }
 
 #[tokio::test]
+async fn a_reply_under_a_panel_tickets_unconfirmed_header_is_kept() {
+    let (slack, _server) = start("slack.channels = [{ id = 'CSUPPORT', trigger = 'panel' }]").await;
+    slack.command(STAFF, "panel").await;
+    let panel = slack.post_with(SUPPORT, None, "Open a ticket").await;
+    slack.0.lock().workspace.trouble.push_back(Trouble::LandsButFails);
+    slack.click("UALICE", &panel, "Open a ticket").await;
+    slack.submit("UALICE", &[], Some(CLEAR)).await;
+    let private = slack.direct_thread().await;
+    slack.write("UALICE", "D1", Some(&private), "Human please").await;
+    slack.post_with("D1", Some(&private), "passed this conversation").await;
+}
+
+#[tokio::test]
 async fn what_a_customer_writes_as_soon_as_a_private_thread_opens_is_kept() {
     let (slack, server) = start("").await;
     let public = slack.write("UALICE", SUPPORT, None, CLEAR).await;
