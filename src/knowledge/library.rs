@@ -22,7 +22,7 @@ use super::{
 };
 
 /// Raise it when documents are read differently or the snapshot changes shape. Old ones are then rebuilt.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const DESK: &str = "the desk";
 
 pub struct Library {

@@ -89,6 +89,9 @@ pub fn read_folder(
         );
         let read = || {
             withheld::doubt(&path.to_string_lossy())?;
+            if !source.staff_only {
+                withheld::doubt_that_it_is_public(&path.to_string_lossy())?;
+            }
             ensure!(found.len() <= MAX_FILE_BYTES, "it is over 100 MiB. Split it.");
             Ok(fs::read(item.path())?)
         };

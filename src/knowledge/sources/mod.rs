@@ -10,6 +10,7 @@ mod plain;
 mod site;
 mod table;
 mod withheld;
+mod workbook;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -9,6 +9,9 @@ use crate::{
     pattern,
 };
 
+/// In characters. A shorter line ended by choice, as a heading does.
+const FULL_LINE: usize = 70;
+
 pattern!(MARKUP = r"[\\`*<>\[\]~|]|(?m:^[ \t]*#)|(?-u:\b)_");
 pattern!(INDENT = r"(?m)^[ \t]+|[ \t]+$");
 
@@ -19,9 +22,28 @@ pub fn text(id: &str, text: &str, title: Option<String>) -> anyhow::Result<Entry
 pub fn pdf(id: &str, bytes: &[u8]) -> anyhow::Result<Entry> {
     let pages = pdf_extract::extract_text_from_mem_by_pages(bytes)
         .context("it is not a PDF that can be read")?;
-    let passages =
-        (1..).zip(pages).flat_map(|(number, page)| passages(&page, Some(format!("page={number}"))));
+    let passages = (1..)
+        .zip(pages)
+        .flat_map(|(number, page)| passages(&unwrapped(&page), Some(format!("page={number}"))));
     article(id, None, passages.collect()).context("if it is a scan, run text recognition on it")
+}
+
+/// A PDF has lines and no paragraphs, so one that breaks off in mid-sentence is joined to the next.
+fn unwrapped(page: &str) -> String {
+    let lines: Vec<_> = page.lines().map(str::trim).collect();
+    let (mut text, mut last) = (String::new(), "");
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+        let breaks_off = !last.is_empty() && !last.ends_with(['.', '!', '?', ':']);
+        let was_full = last.chars().count() >= FULL_LINE && line.starts_with(char::is_alphanumeric);
+        text += match breaks_off && (was_full || line.starts_with(char::is_lowercase)) {
+            true => " ",
+            false if at > 0 && lines[at - 1].is_empty() => "\n\n",
+            false => "\n",
+        };
+        text += line;
+        last = line;
+    }
+    text
 }
 
 /// Passages are Markdown, so what only looks like it is escaped. Each paragraph long enough to answer is its own.
@@ -33,4 +55,19 @@ fn passages(text: &str, anchor: Option<String>) -> Vec<Passage> {
         ..Passage::plain(MARKUP.replace_all(chunk, r"\$0").into_owned())
     };
     splitter.chunks(&text).map(passage).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sentence_that_a_pdf_wraps_stays_whole() {
+        let full =
+            "All grinders carry a warranty of two years. To claim, send your serial number to";
+        let page =
+            format!("Warranty\n\n{full}\n\nLeeds, with\n\nyour receipt.\n\nReturns\n- Unused");
+        assert_eq!(
+            super::unwrapped(&page).trim(),
+            format!("Warranty\n\n{full} Leeds, with your receipt.\n\nReturns\n- Unused")
+        );
+    }
 }

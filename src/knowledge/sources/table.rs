@@ -1,12 +1,11 @@
 //! Rows with named columns, from CSV, TSV, xlsx or JSON lines, as people save them.
 
-use std::{collections::HashMap, io::Cursor};
+use std::collections::HashMap;
 
 use anyhow::Context;
-use calamine::{Reader, SheetVisible, Xlsx};
 use serde_json::Value;
 
-use super::{Format, decode, withheld};
+use super::{Format, decode, withheld, workbook::sheets};
 
 /// How far down a header may be, below titles and notes.
 const HEADER_WITHIN: usize = 50;
@@ -48,8 +47,10 @@ pub fn rows(format: Format, bytes: &[u8], columns: &[Column]) -> anyhow::Result<
         .with_context(missing)
 }
 
-/// Each line's number and cells. `None` where a quote has swallowed the lines after it.
-type Grid = Vec<(usize, Option<Vec<String>>)>;
+/// Each line's number, and its cells or why it has none.
+pub type Grid = Vec<(usize, Result<Vec<String>, &'static str>)>;
+
+const UNCLOSED: &str = "a quote is never closed, so the lines that follow it were skipped too";
 
 fn separated(text: &str, separator: u8) -> Grid {
     let mut reader = csv::ReaderBuilder::new()
@@ -64,27 +65,10 @@ fn separated(text: &str, separator: u8) -> Grid {
             && typed.iter().filter(|byte| **byte == b'"').count() % 2 == 1;
         grid.push((
             start.line() as usize,
-            (!runs_on).then(|| record.iter().map(str::to_owned).collect()),
+            if runs_on { Err(UNCLOSED) } else { Ok(record.iter().map(str::to_owned).collect()) },
         ));
     }
     grid
-}
-
-fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
-    let mut book = Xlsx::new(Cursor::new(bytes))?;
-    let visible =
-        book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
-    let names: Vec<_> = visible.map(|sheet| sheet.name.clone()).collect();
-    let grid = |name: String| {
-        let range = book.worksheet_range(&name)?;
-        let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
-        anyhow::Ok(
-            (first..)
-                .zip(range.rows().map(|row| Some(row.iter().map(ToString::to_string).collect())))
-                .collect(),
-        )
-    };
-    names.into_iter().map(grid).collect()
 }
 
 fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
@@ -101,18 +85,17 @@ fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
         .clone();
     let header = named(&headings);
     // A header may be repeated, as on each printed page.
-    let is_not_the_header = |(_, cells): &(_, Option<_>)| cells.as_ref() != Some(&headings);
+    let is_not_the_header = |(_, cells): &(_, Result<_, _>)| cells.as_ref() != Ok(&headings);
     let is_empty = |cells: &Vec<String>| cells.iter().all(|cell| matches!(cell.trim(), "" | "```"));
     let rows = grid.into_iter().skip_while(is_not_the_header).filter(is_not_the_header);
-    let by_column = |cells: Option<Vec<String>>| {
-        let cells =
-            cells.ok_or("a quote is never closed, so the lines that follow it were skipped too")?;
+    let by_column = |cells: Result<Vec<String>, &str>| {
+        let cells = cells?;
         if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             return Err("it has more cells than the header. Put quotes around text that holds the separator".into());
         }
         Ok(gather(header.iter().copied().zip(cells)))
     };
-    let rows = rows.filter(|(_, cells)| !cells.as_ref().is_some_and(is_empty));
+    let rows = rows.filter(|(_, cells)| !cells.as_ref().is_ok_and(is_empty));
     Some(rows.map(|(line, cells)| Row { line, cells: by_column(cells) }).collect())
 }
 

@@ -1,5 +1,7 @@
 //! The ways in which a team says that something is not for customers.
 
+use crate::pattern;
+
 pub const WORDS: [&str; 11] = [
     "draft",
     "drafts",
@@ -59,6 +61,24 @@ pub fn doubt(path: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+pattern!(
+    /// A whole part of a name, since "Internal transfers" is for customers.
+    FOR_STAFF = r"(?i)(?:^|[/(\[_.]| - )(?:internal(?: use)?(?: only)?|confidential|staff only|do not (?:share|publish))(?:$|[/)\].]| - )"
+);
+
+/// For a file among those for customers.
+pub fn doubt_that_it_is_public(path: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        !FOR_STAFF.is_match(path),
+        "its name says that it is not for customers. Rename it to publish it, or move it to a source for staff."
+    );
+    Ok(())
+}
+
+pub fn by_sheet_name(name: &str) -> bool {
+    WORDS.contains(&bare(name).as_str()) || FOR_STAFF.is_match(name)
+}
+
 /// For a page's `robots` tag or header.
 pub fn by_robots(rules: &str) -> bool {
     words(rules).iter().any(|rule| rule == "noindex")
@@ -68,6 +88,19 @@ pub fn by_robots(rules: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_can_say_that_a_file_is_for_staff() {
+        let for_staff = [
+            "INTERNAL - do not share.md",
+            "internal/a.md",
+            "Refunds (staff only).pdf",
+            "faq_confidential.csv",
+        ];
+        let public = ["Internal transfers.md", "international.md", "staff.html"];
+        assert_eq!(for_staff.map(|path| doubt_that_it_is_public(path).is_err()), [true; 4]);
+        assert_eq!(public.map(|path| doubt_that_it_is_public(path).is_ok()), [true; 3]);
+    }
 
     #[test]
     fn a_field_withholds_however_it_is_put() {
