@@ -1,7 +1,14 @@
 //! Which language a customer writes in.
 
-use whatlang::Lang;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
+use whatlang::{Info, Lang};
+
+const COMMON_WORDS: &str = include_str!("../../config/common-words.txt");
+const WORDS_TO_GO_BY: usize = 2;
 /// Enough to tell by, however long the message.
 const SAMPLE_CHARS: usize = 400;
 
@@ -12,9 +19,12 @@ pub fn detect(text: &str) -> Option<&'static str> {
         |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "@/_=<>{}[]".contains(c));
     let words =
         text.split_whitespace().filter(is_a_word).flat_map(|word| word.chars().chain([' ']));
-    let found = whatlang::detect(&words.take(SAMPLE_CHARS).collect::<String>())
-        // Of Baton's languages, only one is written in Arabic script.
-        .filter(|found| found.is_reliable() || found.lang() == Lang::Ara)?;
+    let sample: String = words.take(SAMPLE_CHARS).collect();
+    // Of Baton's languages, only one is written in Arabic script.
+    let is_clear = |found: &Info| found.is_reliable() || found.lang() == Lang::Ara;
+    let Some(found) = whatlang::detect(&sample).filter(is_clear) else {
+        return by_common_words(&sample);
+    };
     Some(match found.lang() {
         Lang::Eng => "en",
         Lang::Spa => "es",
@@ -25,6 +35,23 @@ pub fn detect(text: &str) -> Option<&'static str> {
         Lang::Ara => "ar",
         _ => return None,
     })
+}
+
+/// For a sentence too short to tell by its letters. Such a one never turns a ticket to English.
+fn by_common_words(text: &str) -> Option<&'static str> {
+    static LANGUAGES: LazyLock<HashMap<&str, HashSet<&str>>> = LazyLock::new(|| {
+        let lines = COMMON_WORDS.lines().filter_map(|line| line.split_once(": "));
+        lines.map(|(code, words)| (code, words.split(' ').collect())).collect()
+    });
+    let text = crate::words::folded(text);
+    let words: HashSet<_> = text.split(|letter: char| !letter.is_alphabetic()).collect();
+    let mut counts: Vec<_> = LANGUAGES
+        .iter()
+        .map(|(code, common)| (common.intersection(&words).count(), *code))
+        .collect();
+    counts.sort_unstable();
+    let [.., (next, _), (most, code)] = counts[..] else { return None };
+    (most >= WORDS_TO_GO_BY && most > next && code != "en").then_some(code)
 }
 
 #[cfg(test)]
@@ -41,6 +68,28 @@ mod tests {
                 detect(&format!("{} {}", words.say("chat-intro"), words.say("handoff-notice"))),
                 Some(code)
             );
+        }
+    }
+
+    #[test]
+    fn one_short_sentence_is_enough() {
+        for (text, code) in [
+            ("Hola, necesito hablar con una persona por favor", "es"),
+            ("Je veux parler à un conseiller", "fr"),
+            ("Bonjour, où est ma commande ?", "fr"),
+            ("Hallo, wo ist meine Bestellung?", "de"),
+            ("Dov'è il mio ordine?", "it"),
+            ("Onde está o meu pedido?", "pt"),
+            ("¿Dónde está mi pedido?", "es"),
+        ] {
+            assert_eq!(detect(text), Some(code), "{text}");
+        }
+        for text in [
+            "Do you ship to La Paz or El Paso?",
+            "is the la mer set on sale",
+            "mera order kab aayega",
+        ] {
+            assert!(matches!(detect(text), None | Some("en")), "{text}");
         }
     }
 

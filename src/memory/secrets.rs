@@ -28,13 +28,27 @@ pattern!(
 );
 pattern!(
     /// "My password is …" and its like.
-    ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pass(?:word|phrase|code|wd) | pwd? | pin | cv[vc]2? | otp
+    ANNOUNCED = r#"(?ix) (?<lead> (?-u:\b) (?<name> pas{1,3}\ ?w(?:or|ro|r|o)?d | pass(?:phrase|code) | pwd? | pin | cv[vc]2? | otp
                         | security\ (?:code|answer) | (?:verification|2fa|login|one-time|sms)\ code | code\ you\ (?:just\ )?(?:sent|texted|emailed)(?:\ me)?
                         | (?:api|secret|access|private)[\ _-]?key | secret | token
               | maiden\ name | (?:pet|dog|cat)(?:'s|s)?\ name )
                (?:\ number)?
                (?<link> (?:\ (?:for|to|on|of)(?:\ [a-z]+){1,3}?)? (?: \ *[:=]\s* | (?:\ +(?:is|was)|['’]s|\ -)(?:\ *:)?\s+ ) | \ to\  | \ + ) )
              (?<value> "[^"\n]+" | [^\s]*[^\s.,;?)] ) (?<next> \ +[a-z]+ )?"#
+);
+pattern!(
+    /// Where only a value with the look of a password is one.
+    HINTED = r"(?ix) (?<lead> (?-u:\b) pass (?: \ *[:=]\ * | \ +(?:is\ )? )
+                | (?-u:\b) (?:changed|set|reset|updated)\ it\ to\  | (?-u:\b) new\ one\ is\ 
+                | (?-u:\b) (?:log\ ?in|user(?:name)?|credentials|creds) (?:\ (?:is|are))? :?\ +\S+ \ +[/|]\ + )
+              (?<value> [^\s]{5,}[^\s.,;?)] )"
+);
+pattern!(
+    ABOUT_SIGNING_IN =
+        r"(?i-u)\b(?:pas+ ?w\w*d|pwd?|log ?in|sign ?in|user(?:name)?|cred(?:ential)?s)\b"
+);
+pattern!(
+    CARD_AND_CODE = r"(?<lead>\[card ending [0-9]{4}\][ ,]+(?:exp\w* )?[0-9]{1,2} ?[/ -] ?(?:20)?[0-9]{2}[ ,]+)[0-9]{3,4}(?-u:\b)"
 );
 pattern!(
     /// Words that say how a password is, rather than what it is.
@@ -69,7 +83,7 @@ pub fn mask(text: &str) -> String {
     let text = TOKENS.replace_all(text, HIDDEN);
     let text = PREFIXED.replace_all(&text, "${lead}${header}[hidden]${tail}");
     let text = DIGIT_GROUPS.replace_all(&text, |run: &Captures| mask_cards(&run[0]));
-    let text = mask_announced(&text);
+    let text = mask_hinted(mask_announced(&CARD_AND_CODE.replace_all(&text, "${lead}[hidden]")));
     if OWN_PIN.captures_iter(&text).any(|found| found.name("postcode").is_none()) {
         mask_digits(&text, 4)
     } else {
@@ -105,6 +119,19 @@ fn mask_digits(text: &str, longest: usize) -> String {
             if is_a_pin { HIDDEN.to_owned() } else { number.as_str().to_owned() }
         })
         .into_owned()
+}
+
+fn mask_hinted(text: String) -> String {
+    if !ABOUT_SIGNING_IN.is_match(&text) {
+        return text;
+    }
+    let masked = HINTED.replace_all(&text, |found: &Captures| {
+        let value = &found["value"];
+        let looks_like_one =
+            value.contains(char::is_lowercase) && value.contains(|c: char| c.is_ascii_digit());
+        format!("{}{}", &found["lead"], if looks_like_one { HIDDEN } else { value })
+    });
+    masked.into_owned()
 }
 
 fn mask_announced(text: &str) -> String {
@@ -145,7 +172,7 @@ fn is_secret(found: &Captures) -> bool {
     let ends_the_clause =
         found.name("next").is_none_or(|next| ["and", "but"].contains(&next.as_str().trim()));
     match link {
-        "" if found["name"].to_lowercase().starts_with("pass") => {
+        "" if found["name"].to_lowercase().starts_with("pas") => {
             value.contains(|c: char| c.is_ascii_digit())
         }
         "to" => value.contains(|c: char| c.is_ascii_digit()),
@@ -229,6 +256,14 @@ mod tests {
                 "my new passphrase is [hidden] but it fails",
             ),
             ("password is Hunter2 order 55120", "password is [hidden] order 55120"),
+            ("username jane99 pass Crema555", "username jane99 pass [hidden]"),
+            ("login jo@example.com / Latte2024!", "login jo@example.com / [hidden]"),
+            ("my pasword is Mocha991", "my pasword is [hidden]"),
+            (
+                "My password was Arabica12 but I changed it to Robusta34",
+                "My password was [hidden] but I changed it to [hidden]",
+            ),
+            ("4242424242424242 12/28 737", "[card ending 4242] 12/28 [hidden]"),
             ("My PIN is 0314", "My PIN is [hidden]"),
             ("postgres://app:s3cret@db/x", "postgres://app:[hidden]@db/x"),
             (&format!("it is {key}!"), "it is [hidden]!"),
@@ -259,6 +294,9 @@ mod tests {
             "my password is wrong and I cannot log in",
             "I need my password to log in",
             "my password's not working",
+            "my ski pass Alp2027x has not come",
+            "I cannot log in to see pass AB-20417",
+            "wrong size, so I changed it to size12wide",
             "an enamel pin 20mm wide",
             "my pin code is 560001",
             "the token is the problem",
