@@ -8,10 +8,12 @@ use crate::{
 };
 
 const MAX_QUESTIONS: usize = 3;
+const MAX_MATTERS: usize = 12;
+const WORDS_IN_A_MATTER: usize = 4;
 const LONGEST_FOLLOW_UP: usize = 14;
 
 pattern!(
-    DID_NOT_HELP = r"(?ix) ^ (?: \W* (?: no|nope|nah|sorry|but|well|hm+|thanks|unfortunately|still|that|this|it|that's|it's|i\ tried|i've\ tried|already|and
+    DID_NOT_HELP = r"(?ix) ^ (?: \W* (?: no|nope|nah|sorry|but|well|hm+|thanks|unfortunately|still|that|this|it|that's|it's|(?:i\ |i've\ )?tried|already|and
         | (?<verdict> (?:did|does|is|was|has|do)(?:n'?t|\ not)\ (?:really\ )?(?:help|work|fix|solve|answer|change)\w* (?:\ (?:me|it|at\ all|anything|my\ (?:question|problem)))?
             | (?:is\ )?not\ (?:helpful|helping|working|it|right|what\ i\ (?:asked|meant|need\w*)) | wrong\ answer | no\ luck | same\ (?:problem|issue|error) | 👎
             | no\ (?:me\ )?(?:ayudó|funciona|funcionó|sirvió) | não\ (?:ajudou|funcionou|resolveu) | ça\ ne\ marche\ pas | (?:das\ )?(?:hilft|funktioniert)\ nicht | non\ funziona | لم\ ينجح
@@ -28,16 +30,26 @@ pattern!(
 );
 
 pattern!(
-    VERDICT = r"(?ix) ^ \W* (?: (?:thanks|thank\ you|great|perfect) \W+ )?
-      (?: (?<yes> (?:yes|yep|yeah|yup) (?:\W+ (?:it|that)\ did)? | (?:yes\W+)? (?:(?:that|this|it)\ )? (?:solved|fixed\ it) (?:\ it|\ my\ (?:problem|issue))? )
-          (?: \W+ (?:thanks|thank\ you|thx) )?
-        | (?:no|nope) (?:\W+ (?:it|that)\ (?:did\ not|didn['’]?t))? )
-      [\s.!]* $"
+    /// Any run of a yes, a word of success, and thanks.
+    SOLVED = r"(?ix) ^ (?: \W*
+        (?: (?<yes> yes|yep|yeah|yup|s[ií]|sì|sim|oui|ja|نعم
+              | (?:(?:that|this|it)(?:'s|\ is|\ has)?\ )? (?:worked|works|working|solved|fixed|sorted|did\ the\ trick)
+                (?:\ (?:it|now|for\ me|(?:my|the)\ (?:problem|issue)))*
+              | problem\ solved | all\ (?:sorted|fixed) )
+          | (?:it|that)\ (?:did|helped) | thanks?(?:\ you)?(?:\ (?:so\ much|a\ lot))? | thx | ty | cheers
+          | great | perfect | awesome | ok(?:ay)? | gracias | obrigad[oa] | merci | danke | grazie | شكرا
+        ) \b )+ [^\w?]* $"
+);
+pattern!(
+    UNSOLVED = r"(?ix) ^ \W* (?: (?:thanks|thank\ you) \W+ )?
+      (?:no|nope|não|non|nein|لا) (?:\W+ (?:it|that)\ (?:did\ not|didn'?t))? [\s.!]* $"
 );
 
 /// A typed answer to "Did that solve it?".
 pub fn verdict(text: &str) -> Option<bool> {
-    VERDICT.captures(text).map(|found| found.name("yes").is_some())
+    let text = text.replace('’', "'");
+    let solved = SOLVED.captures(&text).is_some_and(|found| found.name("yes").is_some());
+    (solved || UNSOLVED.is_match(&text)).then_some(solved)
 }
 
 pattern!(ASKS_FOR_NEWS = r"(?i)\b(?:news|updates?|eta|fixed|yet|still|how long|when)\b");
@@ -97,6 +109,22 @@ pub fn only_says_it_did_not_help(text: &str) -> bool {
             .is_some_and(|found| found.name("verdict").is_some())
 }
 
+pattern!(NEXT_MATTER = r"(?i)[.!?;]\s+|\n|,? (?:and )?also,? |,? (?:plus|btw),? ");
+
+/// Of a message in several parts, those that are long enough to be a matter and lean on no other.
+pub fn matters_of_their_own(text: &str) -> Vec<&str> {
+    let mut parts: Vec<_> = NEXT_MATTER.split(text.trim()).take(MAX_MATTERS).collect();
+    let has_several = parts.len() > 1;
+    parts.retain(|part| {
+        has_several
+            && part.split_whitespace().count() >= WORDS_IN_A_MATTER
+            && !refers_back(part)
+            && !only_asks_for_news(part)
+            && small_talk::recognise(part).is_none()
+    });
+    parts
+}
+
 pub fn refers_back(text: &str) -> bool {
     text.split_whitespace().nth(LONGEST_FOLLOW_UP).is_none() && REFERS_BACK.is_match(text)
 }
@@ -130,8 +158,9 @@ mod tests {
     #[test]
     fn tells_a_bare_complaint_from_one_with_news() {
         assert_eq!(
-            ["That didn’t help.", "nope, still not working", "👎"].map(only_says_it_did_not_help),
-            [true; 3]
+            ["That didn’t help.", "nope, still not working", "tried that, didnt work", "👎"]
+                .map(only_says_it_did_not_help),
+            [true; 4]
         );
         assert_eq!(
             ["no thanks", "That did not work because the link has expired"]
@@ -156,7 +185,26 @@ mod tests {
             ["Yes, thanks", "thanks, that solved it!", "no it didn't"].map(verdict),
             [Some(true), Some(true), Some(false)]
         );
-        assert_eq!(["yes but how?", "no thanks", "solved?", "thanks"].map(verdict), [None; 4]);
+        for solved in [
+            "yes that worked",
+            "yes thanks that solved it",
+            "that worked, thanks",
+            "It works now 👍",
+            "Sí, gracias",
+        ] {
+            assert_eq!(verdict(solved), Some(true), "{solved}");
+        }
+        for neither in [
+            "yes but how?",
+            "no thanks",
+            "solved?",
+            "thanks",
+            "it worked yesterday",
+            "not working",
+            "ok",
+        ] {
+            assert_eq!(verdict(neither), None, "{neither}");
+        }
     }
 
     #[test]

@@ -11,6 +11,7 @@ pub enum SmallTalk {
     Thanks,
     Farewell,
     Acknowledged,
+    WhoIsThis,
 }
 
 impl SmallTalk {
@@ -47,6 +48,9 @@ pattern!(
               | no\ thanks? (?:\ you)? | nothing\ else )
         | (?<acknowledged> o?k+ | oka?y | alright | all\ right | got\ it | i\ see | understood | cool
               | (?:that(?:'s|\ is)\ )? (?:great|perfect) | awesome | nice | sounds\ good | will\ do )
+        | (?<who_is_this> (?: (?:are|r)\ (?:you|u) | is\ (?:this|that) | am\ i\ (?:talking|chatting|speaking)\ (?:to|with) )
+                (?: \ (?:an?|the|just|really|real|actual|live|or|human|person|bot|robot|chatbot|ai|machine|automated) )+
+              | who\ (?:are\ you|is\ this|am\ i\ (?:talking|chatting|speaking)\ (?:to|with)) )
         | there | team | all | everyone | guys | folks | sir | madam | mate | bot | again | and | oh | ah
         | please | now
     ) \ )*$"
@@ -56,8 +60,13 @@ pub fn recognise(text: &str) -> Option<SmallTalk> {
     let text = crate::words::folded(text);
     let words: String = text.unicode_words().flat_map(|word| [word, " "]).collect();
     let found = ONLY_SMALL_TALK.captures(&words)?;
-    let kinds =
-        [SmallTalk::Thanks, SmallTalk::Farewell, SmallTalk::Greeting, SmallTalk::Acknowledged];
+    let kinds = [
+        SmallTalk::WhoIsThis,
+        SmallTalk::Thanks,
+        SmallTalk::Farewell,
+        SmallTalk::Greeting,
+        SmallTalk::Acknowledged,
+    ];
     let kind = kinds.into_iter().find(|kind| found.name(kind.into()).is_some());
     let nods = text.contains(['👍', '👌', '🙏', '✅', '❤', '😊', '🙂']);
     // Anything else without words, such as "???", calls for attention.
@@ -77,6 +86,7 @@ mod tests {
             ("Great, thank you so much for your help!", Thanks),
             ("that worked, thx", Thanks),
             ("ok bye", Farewell),
+            ("Hi, are you a real person or a bot?", WhoIsThis),
             ("👍", Acknowledged),
             ("👎", Greeting),
         ];
@@ -87,7 +97,12 @@ mod tests {
 
     #[test]
     fn a_question_after_a_greeting_is_a_question() {
-        for text in ["Hi, where is my order?", "Thanks, but it still fails", "that did not help"] {
+        for text in [
+            "Hi, where is my order?",
+            "Thanks, but it still fails",
+            "that did not help",
+            "Is this a real tent?",
+        ] {
             assert_eq!(recognise(text), None, "{text}");
         }
     }

@@ -27,7 +27,7 @@ pub struct Stats {
 
 #[derive(clap::Args)]
 pub struct Whom {
-    /// As the API and the desk show it
+    /// Their id, as the API gives it, and the desk under "Export or erase this customer"
     customer: String,
     /// api, web, discord or slack
     #[arg(long, default_value = "api")]

@@ -53,6 +53,11 @@ pub enum Grain {
 }
 
 impl Grain {
+    /// As in `2027-01-04` and `2027-01`.
+    pub fn name_of(self, start: Date) -> String {
+        start.strftime(if self == Self::Month { "%Y-%m" } else { "%F" }).to_string()
+    }
+
     pub fn start_of(self, day: Date) -> Date {
         if self == Self::Month { day.first_of_month() } else { day }
     }

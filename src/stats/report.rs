@@ -139,7 +139,8 @@ impl Report {
     pub fn to_csv(&self) -> anyhow::Result<Vec<u8>> {
         let mut csv = csv::Writer::from_writer(vec![]);
         csv.write_record(["period", "figure", "of", "value", "low", "high"])?;
-        let parts = self.series.iter().map(|(day, counters)| (day.to_string(), counters));
+        let parts =
+            self.series.iter().map(|(day, counters)| (self.filter.grain().name_of(*day), counters));
         for (period, counters) in [("total".into(), &self.total)].into_iter().chain(parts) {
             csv.serialize((&period, "tickets", "", counters.get("tickets"), "", ""))?;
             for kind in ["outcome"].into_iter().chain(Self::BREAKDOWNS) {

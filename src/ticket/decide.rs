@@ -92,8 +92,10 @@ pub fn decide(
             step.ticket.record.needed_a_human = Some(needed_a_human);
         }
         Input::CameBack(later, outcome) => step.ticket.record.came_back = Some((later, outcome)),
-        Input::Incident { id, notice } if ticket.is_with_staff() && ticket.incident.is_none() => {
-            step.join_incident(id, notice)
+        Input::Incident { id, notice, says_more }
+            if ticket.is_with_staff() && ticket.incident.is_none() =>
+        {
+            step.join_incident(id, notice, says_more)
         }
         Input::IncidentOver(update) => step.leave_incident(update),
         Input::Erase => step.erase(),

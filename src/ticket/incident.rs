@@ -4,14 +4,14 @@ use super::{BotState, Closer, Event, Reason, Standing, Status, decide::Step};
 
 impl Step<'_> {
     /// A ticket leaves the queue only if the notice is all that it lacked.
-    pub(super) fn join_incident(&mut self, incident: String, notice: String) {
+    pub(super) fn join_incident(&mut self, incident: String, notice: String, says_more: bool) {
         let only_lacked_an_answer = self.ticket.handoff.as_ref().is_some_and(|handoff| {
             Reason::FOR_WANT_OF_AN_ANSWER.contains(&handoff.reason)
                 && !handoff.pressed
                 && handoff.waited.is_none()
         });
         if self.ticket.bot().is_some()
-            || self.ticket.status == Status::Queued && only_lacked_an_answer
+            || self.ticket.status == Status::Queued && only_lacked_an_answer && !says_more
         {
             let repeated = self.ticket.bot().map(|bot| bot.repeated).unwrap_or_default();
             self.ticket.status = Status::Bot(BotState { repeated, ..BotState::default() });

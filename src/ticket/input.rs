@@ -83,6 +83,8 @@ pub enum Input {
     Incident {
         id: String,
         notice: String,
+        /// It is about something else too, so it stays with staff.
+        says_more: bool,
     },
     IncidentOver(String),
     Erase,

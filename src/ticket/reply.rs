@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::pattern;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reply {
     /// Markdown.
@@ -43,16 +45,31 @@ impl Question {
     pub fn choice(&self, label: &str) -> Option<&Choice> {
         let label = label.trim();
         let exact = self.choices.iter().find(|choice| choice.label == label);
-        // To a model's question, a number may be the answer itself.
-        let by_position = || {
-            self.choices
-                .get(label.parse::<usize>().ok()?.checked_sub(1)?)
-                .filter(|c| c.meaning != Meaning::Label)
+        // To a model's question, a number or a "no" may be the answer itself.
+        let in_other_words = || match DECLINES.is_match(label) {
+            true => self.choices.iter().find(|choice| choice.meaning == Meaning::NoneOfThese),
+            false => self.choices.get(position(label)?).filter(|c| c.meaning != Meaning::Label),
         };
         exact
             .or_else(|| self.choices.iter().find(|c| c.label.eq_ignore_ascii_case(label)))
-            .or_else(by_position)
+            .or_else(in_other_words)
     }
+
+    /// Whether its choices are entries that search was unsure of.
+    pub fn offers_entries(&self) -> bool {
+        self.choices.iter().any(|choice| matches!(choice.meaning, Meaning::Entry { .. }))
+    }
+}
+
+pattern!(
+    DECLINES = r"(?i)^(?:no|nope|nah|não|non|nein|لا|(?:no,? )?(?:none|neither)(?: of (?:them|these|those))?)[.!]*$"
+);
+pattern!(
+    POSITION = r"(?i)^(?:the |option |number |#)?(?:(1|1st|first)|(2|2nd|second)|(3|3rd|third)|(4|4th|fourth))(?: one| option)?(?:,? please)?[.!]*$"
+);
+
+fn position(typed: &str) -> Option<usize> {
+    POSITION.captures(typed)?.iter().skip(1).position(|group| group.is_some())
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

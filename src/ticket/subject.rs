@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Logged, Said, Standing, Ticket, decide::Step};
+use super::{Logged, Question, Said, Standing, Ticket, decide::Step};
 
 const SUBJECT_CHARS: usize = 120;
 
@@ -24,13 +24,17 @@ pub enum Gist {
 impl Step<'_> {
     pub(super) fn note_subject(&mut self, said: &Said) {
         let ticket = &mut self.ticket;
+        let passes_over_buttons = ticket
+            .open_question()
+            .is_some_and(|open| open.questions.iter().any(Question::offers_entries));
+        let follows_an_answer =
+            matches!(ticket.standing, Standing::Answered(_)) && !ticket.left_with_a_question;
         let says_more = ticket.standing == Standing::Nothing
             && ticket.subject_gist < said.gist.min(Gist::FollowUp);
         if says_more || ticket.subject.is_empty() {
             (ticket.subject, ticket.subject_gist) = (subject_of(&said.text), said.gist);
         } else if said.gist == Gist::Whole
-            && matches!(ticket.standing, Standing::Answered(_))
-            && !ticket.left_with_a_question
+            && (follows_an_answer || passes_over_buttons)
             && !ticket.is_with_staff()
         {
             ticket.next_subject = Some(subject_of(&said.text));

@@ -65,7 +65,7 @@ impl Step<'_> {
             TurnResult::Incident { notice, .. } if self.loops(&Reply::plain(&notice)) => {
                 self.hand_off(Reason::Loop, None)
             }
-            TurnResult::Incident { id, notice } => self.join_incident(id, notice),
+            TurnResult::Incident { id, notice } => self.join_incident(id, notice, false),
             TurnResult::Verdict { solved } => self.rate(solved),
             TurnResult::Reply(reply) if self.loops(&reply) => self.hand_off(Reason::Loop, None),
             TurnResult::Reply(reply) => {

@@ -239,6 +239,67 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
 }
 
 #[tokio::test]
+async fn an_incident_does_not_swallow_another_matter_in_the_same_message() {
+    const OUTAGE: &str = "Zebra spinner frozen and yodelling loudly";
+    let server = Server::start(Sqlite).await;
+    let both = format!("{OUTAGE}. Also, someone stole a llama");
+    let (early, plain) =
+        (handed_off(&server, "a", &both).await, handed_off(&server, "b", OUTAGE).await);
+    server
+        .desk_post("/incidents", &[("phrases", OUTAGE), ("text", "We are on it.")])
+        .await
+        .expect(303);
+    let late = handed_off(&server, "c", &both).await;
+    for ticket in [&early, &plain, &late] {
+        eventually("the notice", async || {
+            json!(ticket.messages().await).to_string().contains("We are on it.").then_some(())
+        })
+        .await;
+    }
+    let states = [early.state().await, plain.state().await, late.state().await];
+    assert_eq!(
+        states.each_ref().map(|ticket| text(&ticket["state"]) == "queued"),
+        [true, false, true]
+    );
+}
+
+#[tokio::test]
+async fn an_alert_can_be_dismissed() {
+    let server = Setup::new(Sqlite).await.set("BATON_INCIDENTS__BURST", 2).start();
+    let tickets =
+        [handed_off(&server, "a", UNKNOWN).await, handed_off(&server, "b", UNKNOWN).await];
+    let alert = async || {
+        Some(server.desk_page("/incidents").await).filter(|page| page.contains("It is no incident"))
+    };
+    let page = eventually("the alert", alert).await;
+    let id = attribute(&page, "name=\"id\" value=\"").unwrap();
+    server
+        .desk_post("/incidents", &[("id", id), ("text", "Dismissed"), ("closes", "true")])
+        .await
+        .expect(303);
+    assert!(!server.desk_page("/incidents").await.contains(id));
+    assert_eq!(tickets[0].senders().await, ["customer", "bot"]);
+}
+
+#[tokio::test]
+async fn a_question_that_sounds_alike_but_has_its_own_entry_withdraws_no_success() {
+    let setup = Setup::new(Sqlite).await.set("BATON_KNOWLEDGE__PATH", "help");
+    let [pause, cancel] =
+        ["pause", "cancel"].map(|verb| format!("How do I {verb} my coffee subscription?"));
+    setup.write(
+        "help/faq.csv",
+        format!("question,answer\n{pause},Press Pause.\n{cancel},Press Cancel.").as_bytes(),
+    );
+    let server = setup.start();
+    solved(&server, "jo", &pause).await;
+    let later = server.api.open("jo", &cancel).await;
+    later.reply_after(0).await;
+    later.say("Human please").await;
+    let stats = server.api.stats().await;
+    assert_eq!([&stats["confirmed"], &stats["escalated"]], [1, 1]);
+}
+
+#[tokio::test]
 async fn last_weeks_digest_is_posted_once() {
     let slack = Slack::start();
     let setup = slack.configure(Setup::new(Sqlite).await);

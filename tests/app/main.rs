@@ -33,3 +33,4 @@ mod slack;
 mod startup;
 mod store;
 mod stored;
+mod typing;

@@ -4,6 +4,7 @@ automated = Ich bin ein automatischer Assistent. Sie können jederzeit nach eine
 greeting = Hallo! Wobei kann ich helfen?
 thanks = Gern geschehen! Schreiben Sie wieder, wenn noch etwas ist.
 farewell = Auf Wiedersehen! Schreiben Sie wieder, wenn noch etwas ist.
+who_is_this = Sie schreiben mit einem Bot. Wobei kann ich helfen?
 acknowledged = Kann ich sonst noch helfen?
 not-sure = Ich möchte sicher sein, dass ich Ihnen die richtige Antwort gebe.
 rest-unknown = Auf den Rest weiß ich keine Antwort.

@@ -4,6 +4,7 @@ automated = I'm an automated assistant. You can ask for a human at any time.
 greeting = Hello! What can I help you with?
 thanks = You're welcome! Write again if anything else comes up.
 farewell = Goodbye! Write again if anything else comes up.
+who_is_this = You are talking to a bot. What can I help you with?
 acknowledged = Is there anything else I can help you with?
 not-sure = I want to be sure that I give you the right answer.
 rest-unknown = I don't know the answer to the rest.

@@ -4,6 +4,7 @@ automated = Soy un asistente automático. Puedes pedir hablar con una persona en
 greeting = ¡Hola! ¿En qué puedo ayudarte?
 thanks = ¡De nada! Escribe de nuevo si surge algo más.
 farewell = ¡Adiós! Escribe de nuevo si surge algo más.
+who_is_this = Estás hablando con un bot. ¿En qué puedo ayudarte?
 acknowledged = ¿Puedo ayudarte con algo más?
 not-sure = Quiero asegurarme de darte la respuesta correcta.
 rest-unknown = No conozco la respuesta al resto.

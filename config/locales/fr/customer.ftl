@@ -4,6 +4,7 @@ automated = Je suis un assistant automatique. Vous pouvez demander à parler à 
 greeting = Bonjour ! Comment puis-je vous aider ?
 thanks = Avec plaisir ! Écrivez-nous si vous avez une autre question.
 farewell = Au revoir ! Écrivez-nous si vous avez une autre question.
+who_is_this = Vous parlez à un robot. Comment puis-je vous aider ?
 acknowledged = Puis-je vous aider pour autre chose ?
 not-sure = Je veux être sûr de vous donner la bonne réponse.
 rest-unknown = Je ne connais pas la réponse au reste.

@@ -4,6 +4,7 @@ automated = Sono un assistente automatico. Puoi chiedere di parlare con una pers
 greeting = Ciao! Come posso aiutarti?
 thanks = Prego! Scrivi ancora se ti serve altro.
 farewell = Arrivederci! Scrivi ancora se ti serve altro.
+who_is_this = Stai parlando con un bot. Come posso aiutarti?
 acknowledged = Posso aiutarti con qualcos'altro?
 not-sure = Voglio essere sicuro di darti la risposta giusta.
 rest-unknown = Non conosco la risposta al resto.

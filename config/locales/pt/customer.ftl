@@ -4,6 +4,7 @@ automated = Sou um assistente automático. Você pode pedir para falar com uma p
 greeting = Olá! Como posso ajudar?
 thanks = De nada! Escreva de novo se precisar de mais alguma coisa.
 farewell = Até logo! Escreva de novo se precisar de mais alguma coisa.
+who_is_this = Você está falando com um robô. Como posso ajudar?
 acknowledged = Posso ajudar em mais alguma coisa?
 not-sure = Quero ter certeza de dar a resposta certa.
 rest-unknown = Não sei a resposta para o resto.

@@ -118,12 +118,15 @@ impl Runtime {
         let index = self.library().index();
         let [before, now] =
             [index.query(&earlier.subject).await?, index.query(&later.subject).await?];
-        let best = index
-            .rank(&now)
-            .first()
-            .filter(|hit| hit.score >= index.thresholds.answer)
-            .map(|hit| hit.entry.id.clone());
-        Ok(best.is_some() && best == earlier.record.answered_from
-            || knowledge::is_the_same_matter(&before, &now))
+        let entry_for = |query| {
+            let best = index.rank(query).first().copied();
+            best.filter(|hit| hit.score >= index.thresholds.answer).map(|hit| &hit.entry.id)
+        };
+        Ok(match (entry_for(&before), entry_for(&now)) {
+            (_, Some(entry)) if earlier.record.answered_from.as_ref() == Some(entry) => true,
+            // Pausing and cancelling sound alike, and each has its own entry.
+            (Some(one), Some(other)) if one != other => false,
+            _ => knowledge::is_the_same_matter(&before, &now),
+        })
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     agent::{
         asks_for_a_human,
         intent::{Intent, Offer},
-        only_asks_for_news,
+        matters_of_their_own, only_asks_for_news,
     },
     knowledge::{self, Query},
     store::{Changes, Incident},
@@ -93,7 +93,10 @@ impl Runtime {
                 && (was_told(incident) && only_asks_for_news(&query.text)
                     || is_about(texts, &query))
         });
-        let Some((incident, _)) = matching else { return Ok(None) };
+        let Some((incident, texts)) = matching else { return Ok(None) };
+        if self.raises_another_matter(texts, &query.text).await? {
+            return Ok(None);
+        }
         let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
         let reason = match was_told(incident) {
             _ if asks_for_a_human(&query.text) => Some(Reason::Requested),
@@ -102,6 +105,21 @@ impl Runtime {
             false => intent.outweighs(Offer::Guess).filter(|reason| *reason == Reason::Requested),
         };
         Ok(reason.map(TurnResult::hand_off).or(incident.as_a_reply()))
+    }
+
+    /// Whether a message that is about these texts has a part that stands by itself, and is not.
+    async fn raises_another_matter(
+        &self,
+        texts: &[Arc<Query>],
+        message: &str,
+    ) -> anyhow::Result<bool> {
+        let index = self.library().index();
+        for part in matters_of_their_own(message) {
+            if !is_about(texts, &index.query(part).await?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Without an id it declares a new incident. `closes` says that the text is the last update.

@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::is_about;
 use crate::{
     agent::asks_for_a_human,
-    knowledge,
+    knowledge::{self, Query},
     runtime::{News, Runtime},
     store::{Changes, Incident},
     ticket::{Gist, Input, Ticket},
@@ -49,7 +49,7 @@ impl Runtime {
                     incident.tickets.contains(&ticket.id) || is_about(texts, &subjects[&ticket.id])
                 })
                 .collect();
-            if let Err(error) = self.tend(incident, &matching).await {
+            if let Err(error) = self.tend(incident, texts, &matching).await {
                 tracing::warn!(incident = incident.id, "could not move an incident on: {error:#}");
             }
         }
@@ -100,7 +100,12 @@ impl Runtime {
     }
 
     /// Takes an incident one step on. Each step can be repeated after a crash.
-    async fn tend(&self, incident: &Incident, waiting: &[Ticket]) -> anyhow::Result<()> {
+    async fn tend(
+        &self,
+        incident: &Incident,
+        texts: &[Arc<Query>],
+        waiting: &[Ticket],
+    ) -> anyhow::Result<()> {
         let mut changes = Changes::default();
         match (&incident.update, &incident.notice) {
             (Some((update, closed_at)), _) => {
@@ -111,11 +116,19 @@ impl Runtime {
                 }
             }
             (_, Some(notice)) => {
-                self.submit_to_all(
-                    waiting,
-                    Input::Incident { id: incident.id.clone(), notice: notice.clone() },
-                )
-                .await?
+                for ticket in waiting {
+                    let log = self.store.log(ticket.id).await?;
+                    let asked =
+                        ticket.question_in(&log).and_then(|asked| asked.event.customer_text());
+                    let says_more =
+                        self.raises_another_matter(texts, &asked.unwrap_or_default()).await?;
+                    let told = Input::Incident {
+                        id: incident.id.clone(),
+                        notice: notice.clone(),
+                        says_more,
+                    };
+                    self.submit_to_all(std::slice::from_ref(ticket), told).await?;
+                }
             }
             _ if incident.opened_at + ALERT_LIFE < Timestamp::now() => {
                 changes.delete_incident(&incident.id)

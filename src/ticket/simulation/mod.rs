@@ -92,7 +92,7 @@ fn next_input(random: &mut Rng, story: &mut Story, messages: &[Said]) -> Input {
         21 => one_of(
             random,
             &[
-                Input::Incident { id, notice: notice.clone() },
+                Input::Incident { id, notice: notice.clone(), says_more: ticket.seq % 2 == 0 },
                 Input::IncidentOver(notice),
                 Input::CameBack(ticket.id, Outcome::Escalated),
             ],

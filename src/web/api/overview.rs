@@ -91,7 +91,7 @@ pub struct Stats {
     figures: BTreeMap<&'static str, Figure>,
     /// Tickets by `reason`, `queue`, `agent` and `score`.
     by: BTreeMap<&'static str, Vec<Slice>>,
-    /// By day, or for more than 92 days, by the first day of each month.
+    /// By day, or for more than 92 days, by month, as in `2027-01`.
     series: BTreeMap<String, Counts>,
 }
 
@@ -104,7 +104,7 @@ impl From<Report> for Stats {
             series: report
                 .series
                 .iter()
-                .map(|(day, counters)| (day.to_string(), Counts::of(counters)))
+                .map(|(day, counters)| (report.filter.grain().name_of(*day), Counts::of(counters)))
                 .collect(),
         }
     }
