@@ -17,12 +17,12 @@ async fn buttons_can_be_answered_in_words() {
 }
 
 #[tokio::test]
-async fn a_new_question_in_place_of_a_button_is_what_staff_get() {
+async fn a_new_question_in_place_of_a_button_is_the_one_that_went_unanswered() {
     let server = Server::start(Sqlite).await;
     let (ticket, _) = server.api.ask(VAGUE).await;
     ticket.say(UNKNOWN).await;
-    ticket.post("/escalate", serde_json::json!({})).await;
-    assert!(text(&ticket.card().await["summary"]).starts_with(&format!("Asked: {UNKNOWN}")));
+    let gaps = server.desk_page("/gaps").await;
+    assert!(gaps.contains(UNKNOWN) && !gaps.contains(VAGUE), "{gaps}");
 }
 
 #[tokio::test]
