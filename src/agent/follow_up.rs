@@ -8,8 +8,6 @@ use crate::{
 };
 
 const MAX_QUESTIONS: usize = 3;
-const MAX_MATTERS: usize = 12;
-const WORDS_IN_A_MATTER: usize = 4;
 const LONGEST_FOLLOW_UP: usize = 14;
 
 pattern!(
@@ -38,7 +36,7 @@ pattern!(
               | problem\ solved | all\ (?:sorted|fixed) )
           | (?:it|that)\ (?:did|helped) | thanks?(?:\ you)?(?:\ (?:so\ much|a\ lot))? | thx | ty | cheers
           | great | perfect | awesome | ok(?:ay)? | gracias | obrigad[oa] | merci | danke | grazie | شكرا
-        ) \b )+ [^\w?]* $"
+        ) \b )+ \W* $"
 );
 pattern!(
     UNSOLVED = r"(?ix) ^ \W* (?: (?:thanks|thank\ you) \W+ )?
@@ -48,7 +46,8 @@ pattern!(
 /// A typed answer to "Did that solve it?".
 pub fn verdict(text: &str) -> Option<bool> {
     let text = text.replace('’', "'");
-    let solved = SOLVED.captures(&text).is_some_and(|found| found.name("yes").is_some());
+    let solved = !text.contains(['?', '👎', '❌'])
+        && SOLVED.captures(&text).is_some_and(|found| found.name("yes").is_some());
     (solved || UNSOLVED.is_match(&text)).then_some(solved)
 }
 
@@ -109,20 +108,17 @@ pub fn only_says_it_did_not_help(text: &str) -> bool {
             .is_some_and(|found| found.name("verdict").is_some())
 }
 
-pattern!(NEXT_MATTER = r"(?i)[.!?;]\s+|\n|,? (?:and )?also,? |,? (?:plus|btw),? ");
+pattern!(
+    NEXT_MATTER = r"(?i)(?:[.!?;,\n]\s*(?:and )?| and )(?:also|plus|btw|by the way|separately|(?:another|one more) thing)\b[,:]?\s*"
+);
 
-/// Of a message in several parts, those that are long enough to be a matter and lean on no other.
-pub fn matters_of_their_own(text: &str) -> Vec<&str> {
-    let mut parts: Vec<_> = NEXT_MATTER.split(text.trim()).take(MAX_MATTERS).collect();
-    let has_several = parts.len() > 1;
+/// Empty unless the message itself sets several apart, as with "also".
+pub fn separate_matters(text: &str) -> Vec<&str> {
+    let mut parts: Vec<_> = NEXT_MATTER.splitn(text, MAX_QUESTIONS).collect();
     parts.retain(|part| {
-        has_several
-            && part.split_whitespace().count() >= WORDS_IN_A_MATTER
-            && !refers_back(part)
-            && !only_asks_for_news(part)
-            && small_talk::recognise(part).is_none()
+        part.split_whitespace().count() >= 3 && small_talk::recognise(part).is_none()
     });
-    parts
+    if parts.len() > 1 { parts } else { vec![] }
 }
 
 pub fn refers_back(text: &str) -> bool {
@@ -201,6 +197,8 @@ mod tests {
             "thanks",
             "it worked yesterday",
             "not working",
+            "Fixed? thanks",
+            "working 👎",
             "ok",
         ] {
             assert_eq!(verdict(neither), None, "{neither}");

@@ -25,7 +25,7 @@ mod trial;
 use std::sync::Arc;
 
 use conversation::Conversation;
-pub use follow_up::{matters_of_their_own, only_asks_for_news, verdict};
+pub use follow_up::{only_asks_for_news, separate_matters, verdict};
 pub use gist::gist;
 pub use human_request::asks_for_a_human;
 pub use job::{ContextChange, Job, Records, Thought};

@@ -49,7 +49,9 @@ pattern!(
         | (?<acknowledged> o?k+ | oka?y | alright | all\ right | got\ it | i\ see | understood | cool
               | (?:that(?:'s|\ is)\ )? (?:great|perfect) | awesome | nice | sounds\ good | will\ do )
         | (?<who_is_this> (?: (?:are|r)\ (?:you|u) | is\ (?:this|that) | am\ i\ (?:talking|chatting|speaking)\ (?:to|with) )
-                (?: \ (?:an?|the|just|really|real|actual|live|or|human|person|bot|robot|chatbot|ai|machine|automated) )+
+                (?: \ (?:an?|the|just|really|real|actual|live|or|human|person|bot|robot|ai) )*
+                \ (?:human|person|bot|robot|chatbot|ai)
+              | are\ you\ (?:real|automated|a\ machine)
               | who\ (?:are\ you|is\ this|am\ i\ (?:talking|chatting|speaking)\ (?:to|with)) )
         | there | team | all | everyone | guys | folks | sir | madam | mate | bot | again | and | oh | ah
         | please | now
@@ -102,6 +104,7 @@ mod tests {
             "Thanks, but it still fails",
             "that did not help",
             "Is this a real tent?",
+            "Is this live?",
         ] {
             assert_eq!(recognise(text), None, "{text}");
         }

@@ -44,14 +44,19 @@ fn by_common_words(text: &str) -> Option<&'static str> {
         lines.map(|(code, words)| (code, words.split(' ').collect())).collect()
     });
     let text = crate::words::folded(text);
-    let words: HashSet<_> = text.split(|letter: char| !letter.is_alphabetic()).collect();
+    let is_no_domain = |token: &&str| !token.trim_end_matches('.').contains('.');
+    let tokens = text.split(' ').filter(is_no_domain);
+    let words: HashSet<_> =
+        tokens.flat_map(|token| token.split(|c: char| !c.is_alphabetic())).collect();
     let mut counts: Vec<_> = LANGUAGES
         .iter()
         .map(|(code, common)| (common.intersection(&words).count(), *code))
         .collect();
     counts.sort_unstable();
     let [.., (next, _), (most, code)] = counts[..] else { return None };
-    (most >= WORDS_TO_GO_BY && most > next && code != "en").then_some(code)
+    // The shortest words alone are also those of names, as in Las Vegas and Los Angeles.
+    let has_a_longer_one = LANGUAGES[code].intersection(&words).any(|word| word.len() > 3);
+    (most >= WORDS_TO_GO_BY && most > next && has_a_longer_one && code != "en").then_some(code)
 }
 
 #[cfg(test)]
@@ -88,6 +93,9 @@ mod tests {
             "Do you ship to La Paz or El Paso?",
             "is the la mer set on sale",
             "mera order kab aayega",
+            "Costa Rica price per kilo?",
+            "Las Vegas or Los Angeles",
+            "Hi, um, shop.com down?",
         ] {
             assert!(matches!(detect(text), None | Some("en")), "{text}");
         }

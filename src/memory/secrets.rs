@@ -39,16 +39,17 @@ pattern!(
 pattern!(
     /// Where only a value with the look of a password is one.
     HINTED = r"(?ix) (?<lead> (?-u:\b) pass (?: \ *[:=]\ * | \ +(?:is\ )? )
-                | (?-u:\b) (?:changed|set|reset|updated)\ it\ to\  | (?-u:\b) new\ one\ is\ 
-                | (?-u:\b) (?:log\ ?in|user(?:name)?|credentials|creds) (?:\ (?:is|are))? :?\ +\S+ \ +[/|]\ + )
+                | (?<changed> (?-u:\b) (?: (?:changed|set|reset|updated)\ it\ to | new\ one\ is )\  )
+                | (?-u:\b) (?:log\ ?in|user(?:name)?|credentials|creds) (?:\ (?:is|are))? :?\ +\S*[@0-9]\S* \ +[/|]\ + )
               (?<value> [^\s]{5,}[^\s.,;?)] )"
 );
 pattern!(
-    ABOUT_SIGNING_IN =
-        r"(?i-u)\b(?:pas+ ?w\w*d|pwd?|log ?in|sign ?in|user(?:name)?|cred(?:ential)?s)\b"
+    ABOUT_SIGNING_IN = r"(?i-u)\b(?:(?<password>pas+ ?w\w*d|pwd?)|log ?in|sign ?in|user(?:name)?|cred(?:ential)?s)\b"
 );
+pattern!(ADDRESS = r"(?i)://|@[a-z0-9-]+\.[a-z]{2}");
 pattern!(
-    CARD_AND_CODE = r"(?<lead>\[card ending [0-9]{4}\][ ,]+(?:exp\w* )?[0-9]{1,2} ?[/ -] ?(?:20)?[0-9]{2}[ ,]+)[0-9]{3,4}(?-u:\b)"
+    /// At the end of its clause, since an amount or a year has words after it.
+    CARD_AND_CODE = r"(?<lead>\[card ending [0-9]{4}\][ ,]+(?:exp\w* )?[0-9]{1,2} ?[/ -] ?(?:20)?[0-9]{2}[ ,]+)[0-9]{3,4}(?<tail> *(?:$|\n|[.,;!](?:\s|$)))"
 );
 pattern!(
     /// Words that say how a password is, rather than what it is.
@@ -83,7 +84,8 @@ pub fn mask(text: &str) -> String {
     let text = TOKENS.replace_all(text, HIDDEN);
     let text = PREFIXED.replace_all(&text, "${lead}${header}[hidden]${tail}");
     let text = DIGIT_GROUPS.replace_all(&text, |run: &Captures| mask_cards(&run[0]));
-    let text = mask_hinted(mask_announced(&CARD_AND_CODE.replace_all(&text, "${lead}[hidden]")));
+    let text =
+        mask_hinted(mask_announced(&CARD_AND_CODE.replace_all(&text, "${lead}[hidden]${tail}")));
     if OWN_PIN.captures_iter(&text).any(|found| found.name("postcode").is_none()) {
         mask_digits(&text, 4)
     } else {
@@ -125,10 +127,14 @@ fn mask_hinted(text: String) -> String {
     if !ABOUT_SIGNING_IN.is_match(&text) {
         return text;
     }
+    let names_one =
+        ABOUT_SIGNING_IN.captures_iter(&text).any(|word| word.name("password").is_some());
     let masked = HINTED.replace_all(&text, |found: &Captures| {
         let value = &found["value"];
-        let looks_like_one =
-            value.contains(char::is_lowercase) && value.contains(|c: char| c.is_ascii_digit());
+        let looks_like_one = value.contains(char::is_lowercase)
+            && value.contains(|c: char| c.is_ascii_digit())
+            && !ADDRESS.is_match(value)
+            && (names_one || found.name("changed").is_none());
         format!("{}{}", &found["lead"], if looks_like_one { HIDDEN } else { value })
     });
     masked.into_owned()
@@ -297,6 +303,11 @@ mod tests {
             "my ski pass Alp2027x has not come",
             "I cannot log in to see pass AB-20417",
             "wrong size, so I changed it to size12wide",
+            "I forgot my password and my email, I changed it to jane99@example.com",
+            "My username was jo, I changed it to jane_doe99",
+            "Login error | https://shop.example.com/account?id=5",
+            "The login page / checkout2 is broken",
+            "[card ending 4242] 12/28 150 dollars was charged twice",
             "an enamel pin 20mm wide",
             "my pin code is 560001",
             "the token is the problem",

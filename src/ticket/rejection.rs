@@ -43,6 +43,7 @@ pub enum Rejection {
     Shadow,
     MemoryFull,
     IncidentOver,
+    IncidentUnderWay,
     /// The turn was overtaken, lost its lease, or a human took over.
     StaleTurn,
 }

@@ -80,6 +80,7 @@ fn status_of(rejection: &Rejection) -> StatusCode {
         | Rejection::AlreadyPrivate
         | Rejection::MemoryFull
         | Rejection::IncidentOver
+        | Rejection::IncidentUnderWay
         | Rejection::Shadow
         | Rejection::NotClaimed => StatusCode::CONFLICT,
     }

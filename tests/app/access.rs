@@ -10,11 +10,12 @@ use crate::support::{
 };
 
 /// All that an agent may use of the desk. Anything else, a new route too, must refuse them.
-const FOR_AGENTS: [&str; 16] = [
+const FOR_AGENTS: [&str; 17] = [
     "",
     "/live",
     "/search",
     "/incidents",
+    "/incidents/dismiss",
     "/availability",
     "/knowledge",
     "/knowledge/corrections",

@@ -197,7 +197,9 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
     let id = attribute(&page, "name=\"id\" value=\"").unwrap();
     server.desk_post("/incidents", &[("id", id), ("text", "We are on it.")]).await.expect(303);
 
-    let late = server.api.open("late", OUTAGE).await;
+    server.desk_post("/incidents/dismiss", &[("id", id)]).await.expect(409);
+
+    let late = server.api.open("late", &format!("{OUTAGE}. I have tried twice.")).await;
     let notice = late.reply_after(0).await;
     assert!(text(&notice["text"]).ends_with("We are on it."));
     let repeated = late.say("Any news?").await;
@@ -242,7 +244,7 @@ async fn a_burst_gets_one_alert_and_one_notice(database: Database) {
 async fn an_incident_does_not_swallow_another_matter_in_the_same_message() {
     const OUTAGE: &str = "Zebra spinner frozen and yodelling loudly";
     let server = Server::start(Sqlite).await;
-    let both = format!("{OUTAGE}. Also, someone stole a llama");
+    let both = format!("{OUTAGE}. Also, someone stole this llama");
     let (early, plain) =
         (handed_off(&server, "a", &both).await, handed_off(&server, "b", OUTAGE).await);
     server
@@ -273,10 +275,7 @@ async fn an_alert_can_be_dismissed() {
     };
     let page = eventually("the alert", alert).await;
     let id = attribute(&page, "name=\"id\" value=\"").unwrap();
-    server
-        .desk_post("/incidents", &[("id", id), ("text", "Dismissed"), ("closes", "true")])
-        .await
-        .expect(303);
+    server.desk_post("/incidents/dismiss", &[("id", id)]).await.expect(303);
     assert!(!server.desk_page("/incidents").await.contains(id));
     assert_eq!(tickets[0].senders().await, ["customer", "bot"]);
 }

@@ -149,6 +149,7 @@ only-in-a-thread = This works only in a ticket's thread on Discord. Use the card
 canned-replies = The names under [canned] in the settings are: { $names }
 queue-size = { $count } waiting.
 refused-incident_over = This incident is closed.
+refused-incident_under_way = Someone has sent a notice for this incident, so it can only be closed with an update.
 remark-spam = { $agent } marked this as spam.
 command-spam = Staff: close this ticket as spam, which stays out of the rates
 

@@ -33,9 +33,12 @@ fn unwrapped(page: &str) -> String {
     let lines: Vec<_> = page.lines().map(str::trim).collect();
     let (mut text, mut last) = (String::new(), "");
     for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
-        let breaks_off = !last.is_empty() && !last.ends_with(['.', '!', '?', ':']);
-        let was_full = last.chars().count() >= FULL_LINE && line.starts_with(char::is_alphanumeric);
-        text += match breaks_off && (was_full || line.starts_with(char::is_lowercase)) {
+        let breaks_off = last.ends_with(|end: char| end.is_alphanumeric() || end == ',');
+        // A heading has no full stop, and a table's row or an address does not end in a word.
+        let is_prose = last.chars().count() >= FULL_LINE
+            && last.rsplit(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic))
+            && line.contains(['.', ',']);
+        text += match breaks_off && (is_prose || line.starts_with(char::is_lowercase)) {
             true => " ",
             false if at > 0 && lines[at - 1].is_empty() => "\n\n",
             false => "\n",
@@ -59,6 +62,15 @@ fn passages(text: &str, anchor: Option<String>) -> Vec<Passage> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_heading_or_a_tables_row_stays_apart() {
+        let long = "Standard delivery to any address on the mainland, within five working days";
+        for page in [format!("{long}\n\nReturns"), format!("{long} 4\n24 hour courier, tracked 12")]
+        {
+            assert_eq!(super::unwrapped(&page).trim(), page);
+        }
+    }
+
     #[test]
     fn a_sentence_that_a_pdf_wraps_stays_whole() {
         let full =

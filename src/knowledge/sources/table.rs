@@ -47,8 +47,8 @@ pub fn rows(format: Format, bytes: &[u8], columns: &[Column]) -> anyhow::Result<
         .with_context(missing)
 }
 
-/// Each line's number, and its cells or why it has none.
-pub type Grid = Vec<(usize, Result<Vec<String>, &'static str>)>;
+/// Each line's number, its cells, and any reason why it must not be used.
+pub type Grid = Vec<(usize, Vec<String>, Option<&'static str>)>;
 
 const UNCLOSED: &str = "a quote is never closed, so the lines that follow it were skipped too";
 
@@ -65,7 +65,8 @@ fn separated(text: &str, separator: u8) -> Grid {
             && typed.iter().filter(|byte| **byte == b'"').count() % 2 == 1;
         grid.push((
             start.line() as usize,
-            if runs_on { Err(UNCLOSED) } else { Ok(record.iter().map(str::to_owned).collect()) },
+            record.iter().map(str::to_owned).collect(),
+            runs_on.then_some(UNCLOSED),
         ));
     }
     grid
@@ -80,23 +81,26 @@ fn below_header(grid: Grid, columns: &[Column]) -> Option<Vec<Row>> {
     let headings = grid
         .iter()
         .take(HEADER_WITHIN)
-        .flat_map(|(_, cells)| cells)
+        .map(|(_, cells, _)| cells)
         .find(|cells| is_header(cells))?
         .clone();
     let header = named(&headings);
     // A header may be repeated, as on each printed page.
-    let is_not_the_header = |(_, cells): &(_, Result<_, _>)| cells.as_ref() != Ok(&headings);
+    let is_not_the_header = |(_, cells, _): &(_, Vec<String>, _)| *cells != headings;
     let is_empty = |cells: &Vec<String>| cells.iter().all(|cell| matches!(cell.trim(), "" | "```"));
     let rows = grid.into_iter().skip_while(is_not_the_header).filter(is_not_the_header);
-    let by_column = |cells: Result<Vec<String>, &str>| {
-        let cells = cells?;
+    let by_column = |cells: Vec<String>, objection: Option<&str>| {
+        objection.map_or(Ok(()), Err)?;
         if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             return Err("it has more cells than the header. Put quotes around text that holds the separator".into());
         }
         Ok(gather(header.iter().copied().zip(cells)))
     };
-    let rows = rows.filter(|(_, cells)| !cells.as_ref().is_ok_and(is_empty));
-    Some(rows.map(|(line, cells)| Row { line, cells: by_column(cells) }).collect())
+    let rows = rows.filter(|(_, cells, _)| !is_empty(cells));
+    Some(
+        rows.map(|(line, cells, objection)| Row { line, cells: by_column(cells, objection) })
+            .collect(),
+    )
 }
 
 fn json_lines(text: &str, columns: &[Column]) -> Vec<Row> {

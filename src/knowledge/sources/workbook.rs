@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use calamine::{Data, NumberFormat, Reader, SheetVisible, Xlsx};
+use calamine::{Data, Hyperlink, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
 use ssfmt::{DateSystem, FormatOptions};
 use zip::ZipArchive;
 
@@ -14,14 +14,16 @@ use super::{table::Grid, withheld};
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
+const HIDDEN: &str = "it is hidden. Show it to publish it";
+const FOR_STAFF: &str = "its sheet's name says that it is not for customers. Rename the sheet to publish it, or hide it";
 const MAX_PART_BYTES: u64 = 256 << 20;
 
-/// Without those that are hidden, or named as not for customers.
+/// Without those that are hidden.
 pub fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
     let (mut book, mut parts) =
         (Xlsx::new(Cursor::new(bytes))?, ZipArchive::new(Cursor::new(bytes))?);
     let shown = book.sheets_metadata().iter().filter(|sheet| {
-        sheet.visible == SheetVisible::Visible && !withheld::by_sheet_name(&sheet.name)
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
     let names: Vec<_> = shown.map(|sheet| sheet.name.clone()).collect();
     names.iter().map(|name| grid(&mut book, name, &hidden_rows(&mut parts, name)?)).collect()
@@ -30,23 +32,22 @@ pub fn sheets(bytes: &[u8]) -> anyhow::Result<Vec<Grid>> {
 fn grid(book: &mut Book, sheet: &str, hidden: &HashSet<usize>) -> anyhow::Result<Grid> {
     let (values, styles) = (book.worksheet_range(sheet)?, book.worksheet_style(sheet)?);
     let links = book.hyperlinks_by_sheet_name(sheet)?;
-    let links: HashMap<_, _> =
-        links.into_iter().map(|link| (link.range.start, link.target)).collect();
+    let links: HashMap<_, _> = links.into_iter().map(|link| (link.range.start, link)).collect();
     let date_system =
         if book.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = FormatOptions { date_system, ..FormatOptions::default() };
     let text = |at, value: &Data| {
         let format = styles.get(at).and_then(|style| style.number_format.as_ref());
-        with_link(formatted(value, format, &options), links.get(&at).and_then(Option::as_deref))
+        with_link(formatted(value, format, &options), links.get(&at).and_then(address))
     };
 
+    let for_staff = withheld::by_sheet_name(sheet).then_some(FOR_STAFF);
     let (top, left) = values.start().unwrap_or_default();
     let row = |(row, values): (u32, &[Data])| {
         let cells = (left..).zip(values).map(|(column, value)| text((row, column), value));
-        let (line, cells) = (row as usize + 1, cells.collect::<Vec<_>>());
+        let line = row as usize + 1;
         // A filter that was left on hides rows too, so this must not go unsaid.
-        let is_withheld = hidden.contains(&line) && cells.iter().any(|cell| !cell.is_empty());
-        (line, if is_withheld { Err("it is hidden. Show it to publish it") } else { Ok(cells) })
+        (line, cells.collect(), for_staff.or(hidden.contains(&line).then_some(HIDDEN)))
     };
     Ok((top..).zip(values.rows()).map(row).collect())
 }
@@ -67,11 +68,14 @@ fn formatted(value: &Data, format: Option<&NumberFormat>, options: &FormatOption
     ssfmt::format(number, code, options).unwrap_or_else(|_| value.to_string())
 }
 
-fn with_link(text: String, target: Option<&str>) -> String {
-    let is_news =
-        |target: &&str| target.starts_with("http") && !text.contains(target.trim_end_matches('/'));
-    match target.filter(is_news) {
-        Some(target) if !text.is_empty() => format!("{text} ({target})"),
+fn address(link: &Hyperlink) -> Option<String> {
+    let page = link.target.as_ref().filter(|target| target.starts_with("http"))?;
+    Some(link.location.iter().fold(page.clone(), |page, anchor| format!("{page}#{anchor}")))
+}
+
+fn with_link(text: String, address: Option<String>) -> String {
+    match address {
+        Some(address) if !text.is_empty() && !text.contains("://") => format!("{text} ({address})"),
         _ => text,
     }
 }
@@ -111,10 +115,8 @@ mod tests {
     #[test]
     fn cells_read_as_they_are_shown() -> anyhow::Result<()> {
         let sheets = sheets(include_bytes!("../../../tests/app/data/formats.xlsx"))?;
-        let answers = sheets.iter().flatten().map(|(_, cells)| match cells {
-            Ok(cells) => cells[1].as_str(),
-            Err(cause) => cause,
-        });
+        let answers =
+            sheets.iter().flatten().map(|(_, cells, objection)| objection.unwrap_or(&cells[1]));
         let expected = [
             "Answer",
             "15%",
@@ -124,7 +126,9 @@ mod tests {
             "14:00",
             "42",
             "See the gift page (https://example.com/gifts)",
-            "it is hidden. Show it to publish it",
+            HIDDEN,
+            FOR_STAFF,
+            FOR_STAFF,
         ];
         assert_eq!(answers.collect::<Vec<_>>(), expected);
         Ok(())

@@ -6,20 +6,22 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Error, Runtime};
 use crate::{
     agent::{
         asks_for_a_human,
         intent::{Intent, Offer},
-        matters_of_their_own, only_asks_for_news,
+        only_asks_for_news, separate_matters,
     },
-    knowledge::{self, Query},
+    knowledge::{self, Query, Verdict},
     store::{Changes, Incident},
     ticket::{Agent, Reason, Rejection, Text, Ticket, TicketId, TurnResult},
 };
 
 const SEEDS: usize = 8;
+const MAX_SENTENCES: usize = 8;
 /// The open incidents, each with the texts that a ticket is matched against.
 type Known = Arc<Vec<(Incident, Vec<Arc<Query>>)>>;
 
@@ -95,7 +97,7 @@ impl Runtime {
         });
         let Some((incident, texts)) = matching else { return Ok(None) };
         if self.raises_another_matter(texts, &query.text).await? {
-            return Ok(None);
+            return Ok(Some(TurnResult::hand_off(Reason::NeedsStaff)));
         }
         let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
         let reason = match was_told(incident) {
@@ -107,19 +109,56 @@ impl Runtime {
         Ok(reason.map(TurnResult::hand_off).or(incident.as_a_reply()))
     }
 
-    /// Whether a message that is about these texts has a part that stands by itself, and is not.
+    /// Whether a part of the message is not about these texts, and is set apart or has an entry of its own.
     async fn raises_another_matter(
         &self,
         texts: &[Arc<Query>],
         message: &str,
     ) -> anyhow::Result<bool> {
         let index = self.library().index();
-        for part in matters_of_their_own(message) {
+        for part in separate_matters(message) {
             if !is_about(texts, &index.query(part).await?) {
                 return Ok(true);
             }
         }
+        let sentences: Vec<_> = message.unicode_sentences().take(MAX_SENTENCES).collect();
+        for sentence in sentences.iter().filter(|_| sentences.len() > 1) {
+            let query = index.query(sentence).await?;
+            let has_an_entry =
+                matches!(index.thresholds.judge(index.rank(&query)), Verdict::Answer(_));
+            if has_an_entry && !is_about(texts, &query) {
+                return Ok(true);
+            }
+        }
         Ok(false)
+    }
+
+    /// For an alert that has no notice. Nobody is told anything.
+    pub async fn dismiss_incident(&self, by: &Agent, id: &str) -> Result<(), Error> {
+        let _alone = self.incidents.changing.lock().await;
+        let alert = Some(self.open_incident(id).await?).filter(|open| open.notice.is_none());
+        let update = Some((String::new(), Timestamp::now()));
+        let dismissed = Incident { update, ..alert.ok_or(Rejection::IncidentUnderWay)? };
+        self.save_incident(by, "dismiss_alert", &dismissed).await
+    }
+
+    async fn open_incident(&self, id: &str) -> Result<Incident, Error> {
+        let mut all = self.store.incidents().await?.into_iter();
+        Ok(all
+            .find(|open| open.id == id && open.update.is_none())
+            .ok_or(Rejection::IncidentOver)?)
+    }
+
+    async fn save_incident(
+        &self,
+        by: &Agent,
+        action: &str,
+        incident: &Incident,
+    ) -> Result<(), Error> {
+        let mut changes = Changes::default();
+        changes.write_incident(incident)?;
+        self.store.commit_as(&by.name, action, &incident.id, changes).await?;
+        Ok(self.read_incidents().await?)
     }
 
     /// Without an id it declares a new incident. `closes` says that the text is the last update.
@@ -133,13 +172,7 @@ impl Runtime {
     ) -> Result<(), Error> {
         let _alone = self.incidents.changing.lock().await;
         let mut incident = match id {
-            Some(id) => self
-                .store
-                .incidents()
-                .await?
-                .into_iter()
-                .find(|open| open.id == id && open.update.is_none())
-                .ok_or(Rejection::IncidentOver)?,
+            Some(id) => self.open_incident(id).await?,
             None => Incident::new(Timestamp::now()),
         };
         incident.phrases = phrases
@@ -154,17 +187,8 @@ impl Runtime {
         } else {
             incident.notice = Some(text.into_string());
         }
-        let mut changes = Changes::default();
-        changes.write_incident(&incident)?;
-        self.store
-            .commit_as(
-                &by.name,
-                if closes { "close_incident" } else { "publish_notice" },
-                &incident.id,
-                changes,
-            )
-            .await?;
-        Ok(self.read_incidents().await?)
+        let action = if closes { "close_incident" } else { "publish_notice" };
+        self.save_incident(by, action, &incident).await
     }
 }
 

@@ -111,7 +111,11 @@ impl Runtime {
             (Some((update, closed_at)), _) => {
                 let told = self.store.tickets_in_incident(&incident.id, LOOKED_AT).await?;
                 self.submit_to_all(&told, Input::IncidentOver(update.clone())).await?;
-                if told.is_empty() && *closed_at + AFTERLIFE < Timestamp::now() {
+                // A dismissed one also keeps its tickets from raising the alert again.
+                let was_dismissed = incident.notice.is_none();
+                let kept_for =
+                    if was_dismissed { self.settings.incidents.within.signed() } else { AFTERLIFE };
+                if told.is_empty() && *closed_at + kept_for < Timestamp::now() {
                     changes.delete_incident(&incident.id);
                 }
             }

@@ -61,3 +61,17 @@ pub async fn announce(
         .await?;
     Ok(Redirect::to("/desk/incidents"))
 }
+
+#[derive(Deserialize)]
+pub struct Alert {
+    id: String,
+}
+
+pub async fn dismiss(
+    State(runtime): State<Runtime>,
+    staff: Staff,
+    Form(alert): Form<Alert>,
+) -> Reply<Redirect> {
+    runtime.dismiss_incident(&staff.me.agent, &alert.id).await?;
+    Ok(Redirect::to("/desk/incidents"))
+}

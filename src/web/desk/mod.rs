@@ -37,6 +37,7 @@ pub fn routes() -> Router<Runtime> {
         .route("/desk/calibration", get(review::preview).post(review::apply))
         .route("/desk/gaps", get(gaps::page))
         .route("/desk/incidents", get(incidents::page).post(incidents::announce))
+        .route("/desk/incidents/dismiss", post(incidents::dismiss))
         .route("/desk/audit", get(privacy::audit_log))
         .route("/desk/tickets/{id}/export", get(privacy::export))
         .route("/desk/tickets/{id}/erase", post(privacy::erase))
