@@ -9,6 +9,7 @@ use whatlang::{Info, Lang};
 
 const COMMON_WORDS: &str = include_str!("../../config/common-words.txt");
 const WORDS_TO_GO_BY: usize = 2;
+const PLAIN_LEAD: usize = 3;
 /// Enough to tell by, however long the message.
 const SAMPLE_CHARS: usize = 400;
 
@@ -20,10 +21,16 @@ pub fn detect(text: &str) -> Option<&'static str> {
     let words =
         text.split_whitespace().filter(is_a_word).flat_map(|word| word.chars().chain([' ']));
     let sample: String = words.take(SAMPLE_CHARS).collect();
+    let by_words = by_common_words(&sample);
+    // Telling by letters takes far longer, and most messages are plainly English.
+    if sample.is_ascii() && matches!(by_words, Some(("en", PLAIN_LEAD..))) {
+        return Some("en");
+    }
     // Of Baton's languages, only one is written in Arabic script.
     let is_clear = |found: &Info| found.is_reliable() || found.lang() == Lang::Ara;
     let Some(found) = whatlang::detect(&sample).filter(is_clear) else {
-        return by_common_words(&sample);
+        // A few English words turn up in every language.
+        return by_words.map(|(code, _)| code).filter(|code| *code != "en");
     };
     Some(match found.lang() {
         Lang::Eng => "en",
@@ -37,8 +44,8 @@ pub fn detect(text: &str) -> Option<&'static str> {
     })
 }
 
-/// For a sentence too short to tell by its letters. Such a one never turns a ticket to English.
-fn by_common_words(text: &str) -> Option<&'static str> {
+/// The language that has most of its words, and by how many it leads. It serves where a sentence is too short to tell by its letters.
+fn by_common_words(text: &str) -> Option<(&'static str, usize)> {
     static LANGUAGES: LazyLock<HashMap<&str, HashSet<&str>>> = LazyLock::new(|| {
         let lines = COMMON_WORDS.lines().filter_map(|line| line.split_once(": "));
         lines.map(|(code, words)| (code, words.split(' ').collect())).collect()
@@ -56,7 +63,8 @@ fn by_common_words(text: &str) -> Option<&'static str> {
     let [.., (next, _), (most, code)] = counts[..] else { return None };
     // The shortest words alone are also those of names, as in Las Vegas and Los Angeles.
     let has_a_longer_one = LANGUAGES[code].intersection(&words).any(|word| word.len() > 3);
-    (most >= WORDS_TO_GO_BY && most > next && has_a_longer_one && code != "en").then_some(code)
+    let is_enough = most >= WORDS_TO_GO_BY && (has_a_longer_one || code == "en");
+    (is_enough && most > next).then_some((code, most - next))
 }
 
 #[cfg(test)]
@@ -80,6 +88,7 @@ mod tests {
     fn one_short_sentence_is_enough() {
         for (text, code) in [
             ("Hola, necesito hablar con una persona por favor", "es"),
+            ("Where is my order?", "en"),
             ("Je veux parler à un conseiller", "fr"),
             ("Bonjour, où est ma commande ?", "fr"),
             ("Hallo, wo ist meine Bestellung?", "de"),
