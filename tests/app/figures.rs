@@ -252,6 +252,8 @@ async fn an_incident_does_not_swallow_another_matter_in_the_same_message() {
         .await
         .expect(303);
     let late = handed_off(&server, "c", &both).await;
+    let asking = handed_off(&server, "d", &format!("{OUTAGE}. Also, get me a human")).await;
+    assert_eq!(asking.card().await["reason"], "requested");
     for ticket in [&early, &plain, &late] {
         eventually("the notice", async || {
             json!(ticket.messages().await).to_string().contains("We are on it.").then_some(())

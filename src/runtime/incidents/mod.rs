@@ -96,9 +96,6 @@ impl Runtime {
                     || is_about(texts, &query))
         });
         let Some((incident, texts)) = matching else { return Ok(None) };
-        if self.raises_another_matter(texts, &query.text).await? {
-            return Ok(Some(TurnResult::hand_off(Reason::NeedsStaff)));
-        }
         let intent = Intent::of(&query.text, index.familiar_meaning(&query).as_deref());
         let reason = match was_told(incident) {
             _ if asks_for_a_human(&query.text) => Some(Reason::Requested),
@@ -106,6 +103,9 @@ impl Runtime {
             // Anger at an outage is first met with the notice.
             false => intent.outweighs(Offer::Guess).filter(|reason| *reason == Reason::Requested),
         };
+        if reason.is_none() && self.raises_another_matter(texts, &query.text).await? {
+            return Ok(Some(TurnResult::hand_off(Reason::NeedsStaff)));
+        }
         Ok(reason.map(TurnResult::hand_off).or(incident.as_a_reply()))
     }
 
