@@ -115,10 +115,12 @@ pattern!(
 /// Empty unless the message itself sets several apart, as with "also".
 pub fn separate_matters(text: &str) -> Vec<&str> {
     let mut parts: Vec<_> = NEXT_MATTER.splitn(text, MAX_QUESTIONS).collect();
-    parts.retain(|part| {
-        part.split_whitespace().count() >= 3 && small_talk::recognise(part).is_none()
-    });
+    parts.retain(|part| stands_alone(part));
     if parts.len() > 1 { parts } else { vec![] }
+}
+
+fn stands_alone(part: &str) -> bool {
+    part.split_whitespace().count() >= 3 && small_talk::recognise(part).is_none()
 }
 
 pub fn refers_back(text: &str) -> bool {
@@ -137,9 +139,7 @@ pub fn separate_questions(text: &str) -> Vec<&str> {
         }
     }
     parts.push(&text[start..]);
-    let stands_alone =
-        |part: &&str| part.split_whitespace().count() >= 3 && small_talk::recognise(part).is_none();
-    parts.retain(stands_alone);
+    parts.retain(|part| stands_alone(part));
     let leans_on_the_first = parts.iter().skip(1).any(|part| {
         part.split(|c: char| !c.is_alphabetic())
             .any(|word| ["it", "that", "they", "them"].contains(&word))

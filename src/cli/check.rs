@@ -9,8 +9,7 @@ use crate::{
     config::Settings,
     knowledge::{Library, Sync},
     model::{self, Block, Message, Prompt, Purpose, Request, Role},
-    runtime,
-    runtime::Curator,
+    runtime::{Curator, connect_tools},
     store::Store,
 };
 
@@ -38,7 +37,7 @@ pub async fn check(settings: &Settings, list_all: bool) -> anyhow::Result<()> {
         failures += report("model", try_model(&client).await);
         failures += report(
             "tools",
-            runtime::connect_tools(settings)
+            connect_tools(settings)
                 .await
                 .map(|business| business.unreached.into_values().collect()),
         );

@@ -80,44 +80,38 @@ impl Runtime {
         match delivery.lane {
             Lane::Thread => self.send_to_thread(delivery, courier(), parcel).await,
             Lane::Webhook => self.announce(&parcel.ticket, delivery.seq).await.map(|()| None),
-            Lane::Card | Lane::Notices => self.send_to_staff(delivery, courier(), parcel).await,
+            Lane::Card => match self.card(&parcel.ticket).await? {
+                Some(card) => courier().post_to_staff(&parcel, &Notice::Card(Box::new(card))).await,
+                None => Ok(None),
+            },
+            Lane::Notices => self.send_notice(delivery, courier(), parcel).await,
         }
     }
 
-    async fn send_to_staff(
+    async fn send_notice(
         &self,
         delivery: Delivery,
         courier: &dyn Courier,
         parcel: Parcel,
     ) -> Result<Option<String>, SendError> {
-        let (ticket, Delivery { lane, seq, .. }) = (&parcel.ticket, delivery);
-        let is_erased = |ticket: &Ticket| ticket.erased && lane == Lane::Notices;
-        let mut posted = None;
-        if is_erased(ticket) {
+        let (ticket, mut posted) = (&parcel.ticket, None);
+        if ticket.erased {
             posted = self.store.post_of(delivery).await?;
-        } else if let Some(notice) = self.notice(ticket, lane, seq).await? {
+        } else if let Some(notice) = self.notice(ticket, delivery.seq).await? {
             posted = courier.post_to_staff(&parcel, &notice).await?;
             // An erasure does not know of a post that was on its way.
-            if !is_erased(&self.ticket(ticket.id).await.map_err(anyhow::Error::from)?) {
+            if !self.ticket(ticket.id).await.map_err(anyhow::Error::from)?.erased {
                 return Ok(posted);
             }
         }
-        if lane == Lane::Notices && (posted.is_some() || parcel.maybe_sent) {
-            courier.withdraw(ticket, seq, posted.as_deref()).await?;
+        if posted.is_some() || parcel.maybe_sent {
+            courier.withdraw(ticket, delivery.seq, posted.as_deref()).await?;
         }
         Ok(None)
     }
 
     /// `None` if there is no longer anything to show.
-    async fn notice(
-        &self,
-        ticket: &Ticket,
-        lane: Lane,
-        seq: Seq,
-    ) -> anyhow::Result<Option<Notice>> {
-        if lane == Lane::Card {
-            return Ok(self.card(ticket).await?.map(Box::new).map(Notice::Card));
-        }
+    async fn notice(&self, ticket: &Ticket, seq: Seq) -> anyhow::Result<Option<Notice>> {
         let mut log =
             self.store.events(ticket.id, (seq - LOOK_AROUND).max(0), seq.min(LOOK_AROUND)).await?;
         let Some(logged) = log.pop() else { return Ok(None) };

@@ -75,8 +75,7 @@ impl Runtime {
     /// Closes the customer's tickets and removes their words. Anonymous counts stay. Returns how many tickets there were.
     pub async fn erase(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {
         let (runtime, by, customer) = (self.clone(), by.to_owned(), customer.clone());
-        // On a task of its own, so that a caller who hangs up does not leave it half done.
-        self.tasks.spawn(async move { runtime.erase_wholly(&by, &customer).await }).await?
+        self.detached(async move { runtime.erase_wholly(&by, &customer).await }).await
     }
 
     async fn erase_wholly(&self, by: &str, customer: &Customer) -> anyhow::Result<usize> {

@@ -101,11 +101,11 @@ impl Runtime {
     }
 
     /// On a task of its own, so that a caller who hangs up cannot part a commit from its effects.
-    pub(super) fn detached(
+    pub(super) fn detached<T: Send + 'static, E: From<anyhow::Error> + Send + 'static>(
         &self,
-        submit: impl Future<Output = Result<Accepted, Error>> + Send + 'static,
-    ) -> impl Future<Output = Result<Accepted, Error>> {
-        self.tasks.spawn(submit).map(|done| done.context("an input's task failed")?)
+        work: impl Future<Output = Result<T, E>> + Send + 'static,
+    ) -> impl Future<Output = Result<T, E>> {
+        self.tasks.spawn(work).map(|done| done.context("a detached task failed")?)
     }
 
     async fn apply(
